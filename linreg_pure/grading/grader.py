@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,8 +24,8 @@ from .marking.sitting import Sitting
 from .marking.verdicts import Verdict, judge, with_asides
 from .model import OWN, UNDEALT, Section
 from .running.confinement import confinement_for
-from .running.processes import Launcher, new_launcher
-from .running.session import PACKAGES, Session
+from .running.processes import Launcher
+from .running.session import PACKAGES, Session, launcher_for
 from .work.submission import Submission, submission_at
 
 Where = str | os.PathLike[str]
@@ -79,7 +80,6 @@ class Grader:
         needed = {name for s in self.coded if s.arrays != "any" for name in PACKAGES[s.arrays]}
         if missing := " ".join(sorted(name for name in needed if not find_spec(name))):
             raise LinRegError(f"this assignment hands arrays to the work, so it needs: pip install {missing}")
-        self.numpy = any(section.arrays != "lists" for section in self.coded) and bool(find_spec("numpy"))
         self.answer_key = (PracticeKey if assignment.practice else AnswerKey)(assignment, self.confinement)
         self.notebook_key = NotebookKey(assignment, self.sections, self.confinement)
         self.questions: dict[tuple[str, str], Question] = {}
@@ -88,8 +88,8 @@ class Grader:
             if section.task == OWN:
                 self.question(section)
 
-    def launcher(self) -> Launcher:
-        return new_launcher(self.numpy, self.confinement)
+    def launcher(self) -> AbstractContextManager[Launcher]:
+        return launcher_for(self.coded, self.confinement)
 
     def question(self, section: Section, purpose: str = "marking") -> Question:
         with self.lock:

@@ -8,7 +8,7 @@ from linreg_pure.grading.assignment.file import load_assignment
 from linreg_pure.grading.grader import Grader
 from linreg_pure.grading.marking.verdicts import judge
 from linreg_pure.grading.running.confinement import Confinement
-from linreg_pure.grading.running.processes import new_launcher
+from linreg_pure.grading.running.processes import borrowed_launcher
 from linreg_pure.grading.running.session import opened_session
 from tests.grading.homework import write_course
 from tests.grading.work import grader_for, submission
@@ -17,7 +17,7 @@ from tests.grading.work import grader_for, submission
 @pytest.fixture(scope="session")
 def host():
     """All tests of work that is given as text share one host, as the students of a class do."""
-    with new_launcher(True, Confinement(is_on=True)) as launcher:
+    with borrowed_launcher(True, Confinement(is_on=True)) as launcher:
         yield launcher
 
 

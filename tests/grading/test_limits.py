@@ -1,5 +1,6 @@
 """Always a grade: whatever one task does, it costs that task alone, and leaves nothing behind."""
 
+import contextlib
 import os
 import struct
 import subprocess
@@ -10,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from linreg_pure.grading import grade as grade_path
-from linreg_pure.grading.running import watchdog
+from linreg_pure.grading.running import processes, watchdog
 from linreg_pure.grading.running.confinement import Confinement
-from linreg_pure.grading.running.processes import Launcher, new_launcher
+from linreg_pure.grading.running.processes import borrowed_launcher
 from tests.grading.work import (
     PATIENT,
     QUICK,
@@ -32,7 +33,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="this limit holds on 
 @pytest.fixture(scope="module")
 def unconfined():
     """Grades work that must reach outside its folder to tell the test what it did."""
-    with new_launcher(True, Confinement(is_on=False)) as launcher:
+    with borrowed_launcher(True, Confinement(is_on=False)) as launcher:
         yield lambda work, assignment: grader_for(assignment, 0, None).grade(submission(work), launcher)
 
 
@@ -150,20 +151,37 @@ def normalEqn(X, y):
 def test_work_that_draws_gets_the_same_feedback_however_its_process_starts(monkeypatch, arrays):
     grader = grader_for(f"[normal_equation]\ncall = normalEqn(X, y)\narrays = {arrays}")
 
-    def feedback(launcher):
-        with launcher:
+    def feedback():
+        with grader.launcher() as launcher:
             return str(grader.grade(submission(DRAWS), launcher))
 
-    texts = {feedback(grader.launcher()), feedback(Launcher(grader.numpy, grader.confinement))}
-    monkeypatch.setattr("linreg_pure.grading.running.processes.FORKS_AFTER_IMPORTS", False)  # as on macOS
-    texts.add(feedback(grader.launcher()))
+    texts = {feedback(), feedback()}
+    monkeypatch.setattr(processes, "IDLE", {})
+    monkeypatch.setattr(processes, "FORKS_AFTER_IMPORTS", False)  # as on macOS
+    texts.add(feedback())
+    processes.close_idle()
+    monkeypatch.setattr(processes, "ForkingLauncher", processes.Launcher)  # as on Windows
+    texts.add(feedback())
     assert len(texts) == 1 and "ValueError: (0." in texts.pop()
 
 
 def test_a_fresh_process_for_each_start_as_on_windows():
-    with Launcher(True, Confinement(is_on=True)) as launcher:
+    with contextlib.closing(processes.Launcher(True)) as launcher:
         grade = grader_for(PATIENT).grade(submission(first_does("import os; os._exit(3)")), launcher)
     assert failed(grade) == ["normal_equation"]
+
+
+@linux
+def test_a_host_is_used_again_but_not_by_two_runs_or_after_an_interruption():
+    with borrowed_launcher(True, Confinement(is_on=False)) as first:
+        assert first.hidden is None
+    with borrowed_launcher(True, Confinement(is_on=True)) as again:
+        assert again is first and again.hidden
+        with borrowed_launcher(True, Confinement(is_on=True)) as beside:
+            assert beside is not first
+        again.interrupt()
+    with borrowed_launcher(True, Confinement(is_on=True)) as last:
+        assert last is beside and first.child is None
 
 
 @linux

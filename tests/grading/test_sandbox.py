@@ -19,6 +19,7 @@ def pretend(monkeypatch, **values):
     lines = "".join(f"kernel.{name} = lambda *_: {value}; " for name, value in values.items())
     boot = processes.BOOT.replace("main(*", f"from _grader.running.child import kernel; {lines}main(*")
     monkeypatch.setattr(processes, "BOOT", boot)
+    monkeypatch.setitem(processes.SETTINGS, "PRETENDS", lines)  # so that no other test gets its host
     monkeypatch.setattr(kernel, "version", lambda: values["version"])
 
 

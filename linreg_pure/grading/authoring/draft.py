@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from ...errors import LinRegError
@@ -19,8 +18,7 @@ from ..marking.answer_key import NoAnswerError, surveyed
 from ..marking.survey import Reach
 from ..model import OWN, Call, Section, Step
 from ..running.confinement import confinement_for
-from ..running.processes import Launcher
-from ..running.session import UnreadableError, opened_session
+from ..running.session import solution_session
 from ..tasks import TASKS
 from ..tasks.cases import Case
 from ..tasks.kinds import KINDS
@@ -101,19 +99,12 @@ def draft_functions(
     """Run the solution that the assignment names, and add a section for each target that can have one."""
     if not targets:
         return
-    assert assignment.solution
-    work, sections = submission_at(assignment.solution), list(map(placeholder, targets))
+    sections = list(map(placeholder, targets))
     assignment.sections.update({section.name: section for section in sections})
     imports = " ".join(ast.unparse(n) for n, _ in statements if isinstance(n, ast.Import | ast.ImportFrom))
-    try:
-        with (
-            Launcher(bool(find_spec("numpy")), confinement_for(sandbox)) as launcher,
-            opened_session(work, assignment, sections, launcher, []) as session,
-        ):
-            trials = Trials(session, bool(re.search("numpy|pylab|pandas|scipy", imports)))
-            Drafter(trials, result).settle_all(targets)
-    except UnreadableError as error:
-        raise LinRegError(f"{assignment.solution} cannot be read: {error}") from None
+    with solution_session(assignment, sections, confinement_for(sandbox)) as session:
+        trials = Trials(session, bool(re.search("numpy|pylab|pandas|scipy", imports)))
+        Drafter(trials, result).settle_all(targets)
     share_keys(result, trials.accepted)
 
 

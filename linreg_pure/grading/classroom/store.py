@@ -73,7 +73,7 @@ def installation() -> list[object]:
     folders = [Path(folder) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
     loose = [path for folder in folders for name in ("*.py", "*/__init__.py") for path in folder.glob(name)]
     # A set, because one package is found as often as its folder stands on the path.
-    packages = {f"{found.metadata['Name']} {found.version}" for found in distributions(path=sys.path[1:])}
+    packages = {"{Name} {Version}".format_map(found.metadata) for found in distributions(path=sys.path[1:])}
     changed = [(path, path.stat().st_mtime) for path in sorted(loose)]
     return [sys.executable, sys.version, sorted(packages), changed]
 

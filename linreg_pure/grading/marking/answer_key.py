@@ -14,14 +14,12 @@ from ...errors import LinRegError
 from ..assignment.file import Assignment
 from ..model import OWN, Arguments, Outcome, Results, Section
 from ..running.confinement import Confinement
-from ..running.processes import Launcher
-from ..running.session import Errand, LimitError, ProcessSession, Session, UnreadableError, opened_session
+from ..running.session import Errand, LimitError, ProcessSession, Session, solution_session
 from ..tasks import deal, deal_further, deal_odd
 from ..tasks.cases import FEWEST_CASES, Case
 from ..tasks.layouts import Layout, arguments, layouts
-from ..work.submission import submission_at
 from .attempt import Attempt, outcomes_of
-from .question import Expected, Question, expected_on
+from .question import SEEDLESS, Expected, Question, keys_on
 from .survey import Reach, Survey, why_no_answer
 from .verdicts import attempt_on, judge
 
@@ -42,23 +40,12 @@ class AnswerKey:
         self.sections = [section for section in assignment.sections.values() if section.task == OWN]
         self.odd: dict[str, tuple[list[Case], Reach]] = {}  # they are the same on every seed
         self.failed_kinds: dict[str, set[str]] = {}
-        self.further: dict[tuple[str, tuple[float, ...]], list[Expected]] = {}
+        self.further: dict[str, list[Expected]] = {}
         self.standings: dict[Expected, bool | None] = {}
         self.lock = threading.Lock()
 
-    @contextlib.contextmanager
-    def session(self, sections: Sequence[Section] = ()) -> Iterator[ProcessSession]:
-        assert self.assignment.solution
-        solution = submission_at(self.assignment.solution)
-        unbound = [section._replace(forbid=()) for section in sections or self.sections]
-        try:
-            with (
-                Launcher(False, self.confinement) as launcher,
-                opened_session(solution, self.assignment, unbound, launcher, []) as session,
-            ):
-                yield session
-        except UnreadableError as error:
-            raise LinRegError(f"the solution {self.assignment.solution} cannot be read: {error}") from None
+    def session(self, sections: Sequence[Section] = ()) -> contextlib.AbstractContextManager[ProcessSession]:
+        return solution_session(self.assignment, sections or self.sections, self.confinement)
 
     def questions(self, sections: Sequence[Section], seed: str) -> dict[str, Question]:
         with self.session() as session:
@@ -91,24 +78,24 @@ class AnswerKey:
 
     def further_cases(self, question: Question, limits: tuple[float, ...] = ()) -> list[Expected]:
         """Those that have an answer: the cases for any work, or else those at some work's own limits."""
-        section, waived = question.section, question.waived()
+        section, waived = question.section, sorted(question.waived())
         if section.task == OWN and section.name not in self.odd:  # as where students practise
             return []
+        known = self.further if section.task == OWN else SEEDLESS
         with self.lock:
-            if (section.name, limits) not in self.further:
+            if (name := repr((section, waived, limits))) not in known:
                 marked = [key.case for key in [*question.keys, *question.odd_keys] if key.case.fixed]
                 marked = [case for case in marked if case.counts and case.kind not in waived]
                 far = self.odd[section.name][1].saturated if section.task == OWN else ()
                 marked += [case for case in deal_odd(section) if case.kind in far] if far else []
-                section = section._replace(leave_out=(*section.leave_out, *sorted(waived)))
+                section = section._replace(leave_out=(*section.leave_out, *waived))
                 cases = deal_further(section, marked, limits)
                 if section.task == OWN:
                     with self.session([section]) as session:
                         trials = surveyed(session, section, "marking 0")[1].trials(cases)
                     cases = [t.answered for t in trials if t.strains <= ({"saturated"} if far else set())]
-                keys = (expected_on(section, case) for case in cases)
-                self.further[section.name, limits] = list(filter(None, keys))
-            return self.further[section.name, limits]
+                known[name] = keys_on(section, cases)
+            return known[name]
 
     def settled(self, question: Question, keys: list[Expected]) -> list[tuple[Expected, bool]]:
         """Those of the further cases that the solution stands by, each with whether it counts."""

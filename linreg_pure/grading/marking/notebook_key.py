@@ -3,7 +3,7 @@
 import contextlib
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -28,8 +28,7 @@ from ..model import (
 )
 from ..running.child.replay import Lookout, repeat_call, replay
 from ..running.confinement import Confinement
-from ..running.processes import Launcher
-from ..running.session import Errand, LimitError, ProcessSession, Session, UnreadableError, opened_session
+from ..running.session import Errand, LimitError, ProcessSession, Session, solution_session
 from ..work.sources import UNREADABLE, code_pieces, parts
 from ..work.submission import Submission, is_code, submission_at, usual_ending
 from .question import ODD_TIME
@@ -61,19 +60,11 @@ class NotebookKey:
     def scripts(self) -> dict[str, Script]:
         return scripts_for(places_in(self.assignment, self.solution, []))
 
-    @contextlib.contextmanager
-    def session(self, sections: Sequence[Section], scripts: Mapping[str, Script]) -> Iterator[ProcessSession]:
-        unbound = [s._replace(forbid=(), time_limit=PATIENCE_WITH_SOLUTION) for s in sections]
-        try:
-            with (
-                Launcher(False, self.confinement) as launcher,
-                opened_session(
-                    self.solution, self.assignment, unbound, launcher, [], None, scripts
-                ) as session,
-            ):
-                yield session
-        except (UnreadableError, LimitError) as error:
-            raise LinRegError(f"the solution {self.assignment.solution} cannot be run ({error})") from None
+    def session(
+        self, sections: Sequence[Section], scripts: Mapping[str, Script]
+    ) -> contextlib.AbstractContextManager[ProcessSession]:
+        patient = [section._replace(time_limit=PATIENCE_WITH_SOLUTION) for section in sections]
+        return solution_session(self.assignment, patient, self.confinement, scripts)
 
     def run(self, script: Script, watched: dict[str, Lookout], seed: int = 0) -> Replayed:
         whole = Section("", VALUE, Call((), (), VALUE), question=script.question)

@@ -1,6 +1,6 @@
 """A task with its cases and their answers, worked out once however many students there are."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from itertools import chain
@@ -22,6 +22,7 @@ NEAR_ZERO = 1e-9  # in an odd case a right result may be 0, which leaves no room
 SETTLED = 1e-5  # a descent on a further case may stop this near to its answer, as on a gradient below 1e-6
 ODD_TIME = 3  # times the task's time limit, for the odd cases: they are more, and one is a long run
 COSTS = ("cost", "history")
+SEEDLESS: dict[str, list["Expected"]] = {}  # the odd and the further cases of built-in tasks, for all runs
 
 T = TypeVar("T")
 
@@ -137,6 +138,10 @@ def expected_on(section: Section, case: Case) -> Expected | None:
     return unless_it_breaks(lambda: Expected(right_solver(section, case), case))
 
 
+def keys_on(section: Section, cases: Iterable[Case]) -> list[Expected]:
+    return [key for case in cases if (key := expected_on(section, case))]
+
+
 class Question:
     """Its `cases` are the ordinary ones. The odd ones are put only to work that is right on all of those."""
 
@@ -151,8 +156,11 @@ class Question:
 
     @cached_property
     def odd_keys(self) -> list[Expected]:
-        cases = deal_odd(self.section) if self.given_odd is None else self.given_odd
-        return [key for case in cases if (key := expected_on(self.section, case))]
+        if self.given_odd is not None:
+            return keys_on(self.section, self.given_odd)
+        if (name := repr(self.section)) not in SEEDLESS:
+            SEEDLESS[name] = keys_on(self.section, deal_odd(self.section))
+        return SEEDLESS[name]
 
     def with_keys(self, keys: list[Expected]) -> "Question":
         """The same task on other cases, with time enough for odd ones."""

@@ -1,5 +1,6 @@
 """Starting, talking to and ending the processes in which students' code runs."""
 
+import atexit
 import contextlib
 import os
 import pickle
@@ -9,7 +10,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -39,6 +40,7 @@ SETTINGS |= dict.fromkeys(["USER", "LOGNAME", "USERNAME"], "student")
 FORKS_AFTER_IMPORTS = sys.platform == "linux"  # on macOS it is not safe to fork after NumPy
 LONGEST_MESSAGE = 8 << 20  # bytes
 START_LIMIT = 30  # seconds for a process of our own to start or to answer
+IDLE: dict[object, list["Launcher"]] = {}  # by what they were started with
 
 
 class NoReplyError(Exception):
@@ -91,17 +93,11 @@ class Process:
 class Launcher:
     """Starts a new Python for each process. For one thread's use."""
 
-    def __init__(self, numpy: bool, confinement: Confinement) -> None:
+    def __init__(self, numpy: bool) -> None:
         self.preloads = COMMON_MODULES + (["numpy", "numpy.random"] if numpy else [])
-        self.hidden = confinement.hidden() if confinement.is_on else None
+        self.hidden: list[str] | None = None  # what the work must not read, if it is confined
         self.closed = False
         self.child: subprocess.Popen[bytes] | None = None
-
-    def __enter__(self) -> "Launcher":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def start(self) -> Process:
         """A process that is ready for work. Failing to get one is our fault, and never a student's."""
@@ -131,7 +127,7 @@ class Launcher:
             stdin=stdin,
             stdout=subprocess.PIPE if mode == "once" else subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS,
+            env=environment(),
             start_new_session=True,  # Ctrl-C is for the grader, which ends its processes itself
         )
         return self.child
@@ -165,8 +161,8 @@ class Launcher:
 class ForkingLauncher(Launcher):
     """Keeps a host that has imported NumPy, and has it fork each process: many times faster for a class."""
 
-    def __init__(self, numpy: bool, confinement: Confinement) -> None:
-        super().__init__(numpy, confinement)
+    def __init__(self, numpy: bool) -> None:
+        super().__init__(numpy)
         self.start_host()
 
     def start_host(self) -> None:
@@ -213,5 +209,33 @@ def kill_group(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def new_launcher(numpy: bool, confinement: Confinement) -> Launcher:
-    return ForkingLauncher(numpy, confinement) if hasattr(os, "fork") else Launcher(numpy, confinement)
+def environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS
+
+
+@contextlib.contextmanager
+def borrowed_launcher(numpy: bool, confinement: Confinement) -> Iterator[Launcher]:
+    """It is kept for the next run, since starting a host takes longer than marking most work does."""
+    idle = IDLE.setdefault((numpy, *environment().items()), [])
+    try:
+        launcher = idle.pop()
+    except IndexError:
+        launcher = ForkingLauncher(numpy) if hasattr(os, "fork") else Launcher(numpy)
+    launcher.hidden = confinement.hidden() if confinement.is_on else None
+    with contextlib.ExitStack() as stack:
+        stack.callback(launcher.close)
+        yield launcher
+        if not launcher.closed:
+            stack.pop_all()
+            idle.append(launcher)
+
+
+@atexit.register
+def close_idle() -> None:
+    for idle in IDLE.values():
+        while idle:
+            idle.pop().close()
+
+
+if hasattr(os, "fork"):  # two processes cannot share one host
+    os.register_at_fork(after_in_child=IDLE.clear)

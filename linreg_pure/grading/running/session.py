@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -29,9 +30,10 @@ from ..model import (
     Stopped,
 )
 from ..tasks.roles import argument_words, result_words
-from ..work.submission import Submission
+from ..work.submission import Submission, submission_at
 from .child.caller import Caller
-from .processes import Launcher, NoReplyError, Process
+from .confinement import Confinement
+from .processes import Launcher, NoReplyError, Process, borrowed_launcher
 from .wire import reader, result_reader
 
 MOST_RESTARTS = 4  # while loading
@@ -224,6 +226,33 @@ def opened_session(
             session.load()
             notes += session.notes
             yield session
+
+
+def launcher_for(
+    sections: Sequence[Section], confinement: Confinement
+) -> contextlib.AbstractContextManager[Launcher]:
+    may_want_numpy = any(section.arrays != "lists" for section in sections)
+    return borrowed_launcher(may_want_numpy and bool(find_spec("numpy")), confinement)
+
+
+@contextlib.contextmanager
+def solution_session(
+    assignment: Assignment,
+    sections: Sequence[Section],
+    confinement: Confinement,
+    scripts: Mapping[str, Script] | None = None,
+) -> Iterator[ProcessSession]:
+    """The instructor's solution runs as a student's work does, but nothing is forbidden to it."""
+    assert assignment.solution
+    work, unbound = submission_at(assignment.solution), [s._replace(forbid=()) for s in sections]
+    try:
+        with (
+            launcher_for(sections, confinement) as launcher,
+            opened_session(work, assignment, unbound, launcher, [], None, scripts) as session,
+        ):
+            yield session
+    except (UnreadableError, LimitError) as error:
+        raise LinRegError(f"the solution {assignment.solution} cannot be run: {error}") from None
 
 
 def set_out(submission: Submission, folder: Path, notes: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from itertools import islice, product
 from typing import Any
@@ -125,7 +125,13 @@ def right_solver(section: Section, case: Case) -> Solver:
 
 
 def exact(x: Any) -> Any:
-    return Fraction(str(x)) if isinstance(x, float) else x
+    return as_typed(x) if isinstance(x, float) else x
+
+
+@lru_cache(maxsize=4096)
+def as_typed(x: float) -> Fraction:
+    """The decimal that a float was made from. Most cases hold the same few hundred."""
+    return Fraction(str(x))
 
 
 def variants(section: Section) -> list[Variant]:

@@ -230,7 +230,7 @@ def full_condition(X: Matrix) -> float:
     return float(max(sigma) / max(min(sigma), 1e-300))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def spectrum(*rows: tuple[float, ...]) -> Vector:
-    """The singular values. All tasks start a kind of odd case from the same X."""
+    """The singular values. All tasks start an odd or a further case from the same X."""
     return singular_values(list(map(list, rows)))
