@@ -14,7 +14,7 @@ from .diagnosis.evidence import Means
 from .grades import Grade, TaskGrade
 from .marking.answer_key import AnswerKey, Solution, solution_results
 from .marking.attempt import Attempt
-from .marking.charging import charge_once, point_to_other_tasks
+from .marking.charging import charge_once, pointing_elsewhere
 from .marking.credit import Diagnosis, doubt_about, task_grade
 from .marking.notebook_key import NotebookKey
 from .marking.practice_key import PracticeKey
@@ -122,7 +122,6 @@ class Grader:
         with self.answer_key.on_demand() as solution:
             oracle = partial(solution_results, solution)
             charge_once(session, verdicts, partial(self.question, purpose="helpers"), oracle)
-            point_to_other_tasks(session, verdicts)
             sound = [name for name, v in verdicts.items() if v.passed and not v.stand_ins.helpers]
             wanted = {section.name: with_asides(session, verdicts[section.name]) for section in asked}
             failed = [name for name, verdict in verdicts.items() if not verdict.passed]
@@ -133,6 +132,8 @@ class Grader:
             doubt = session.facts[name].review or session.refused.get(name) or fault
             if verdict.passed:
                 doubt = doubt_about(verdict, {helper: pair[0] for helper, pair in found.items()})
+            elif not diagnosis.edits:
+                verdict = pointing_elsewhere(session, verdict, verdicts)
             attempt = diagnosis.attempt or next(iter(verdict.attempts), None)
             marked.append((task_grade(verdict, diagnosis, doubt), attempt))
         return marked

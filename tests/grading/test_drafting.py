@@ -239,6 +239,10 @@ class Shrunk:
         self.beta = np.linalg.solve(X.T @ X + self.alpha * len(y) * np.eye(X.shape[1]), X.T @ y)
     def worst(self, X, y):
         return abs(X @ self.beta - y).max()
+
+def cross_terms(x, y):
+    table = np.column_stack([x, y, x * y])
+    return table - table.mean(axis=0)
 """
 
 
@@ -254,6 +258,7 @@ def test_running_tells_what_the_names_do_not(tmp_path):
         "in_columns": ["task = solution", "shape = column"],
         "capped": ["task = solution", "input.cap = 1.0, 0.5"],
         "stale": ["task = solution", "(y, tx, w, steps, gamma)"],
+        "cross_terms": ["task = solution", "cross_terms(x, y)"],
         "highest": ["Curve(degree).highest(x, degree)"],
         "one_prediction": ["task = solution", "input.row = example", "ones_column = never"],
         "hypothesis": ["task = solution", "input.x = example"],

@@ -254,7 +254,7 @@ UNNAMED = [
     ),
     ("estimator", "batch_descent", MODEL.replace(".weights", ".weight"), "It has weight"),
     (
-        *lists("cost", "def predict(X, theta):", "def predict(X, theta):\n    raise NotImplementedError"),
+        *lists("cost", "def predict(", "def predict(X, theta):\n    raise NotImplementedError\ndef idle("),
         "your predict",
     ),
     (*epfl("stochastic_descent", "tx[[i]], w)", "tx[[i]], w) * 0"), "expected w"),

@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Iterator
 from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 from ...errors import LinRegError
 from ..marking.answer_key import NoAnswerError, recorded
 from ..marking.question import Question, entries
 from ..model import OWN, Section
-from ..tasks.layouts import layouts
+from ..tasks.layouts import Layout, layouts
 from ..tasks.roles import RESULT_SPELLINGS
 from ..tasks.solution import SIZES
 from ..work.trees import callee
@@ -63,21 +64,25 @@ class OwnTask:
     def keys(self) -> Keys:
         """The section, or an error that says why the solution gives no answers.
 
-        An unknown parameter is given values on trial, to settle the rest. They are not kept.
+        The first that answers every case on flat vectors is taken: on columns, a table for x may run by
+        broadcasting alone. An unknown parameter is given values on trial, which are not kept.
         """
         candidates, faults, partly = list(self.candidates()), [], []
         for keys in candidates:
             try:
-                if len(self.question(keys).cases) == len(SIZES):
+                question, layout = self.answered(keys)
+                if len(question.cases) == len(SIZES) and layout == layouts(question.section)[0]:
                     return self.without_unknown(self.settled(keys))
-                partly.append(keys)
+                partly.append((len(question.cases) == len(SIZES), keys))
             except NoAnswerError as error:
                 faults.append(error.reason)
                 if error.is_final:
                     faults = [error.reason]
                     break
-        if partly or self.unknown:
-            return self.without_unknown(self.settled(partly[0]) if partly else candidates[0])
+        if partly:
+            return self.without_unknown(self.settled(max(partly, key=itemgetter(0))[1]))
+        if self.unknown:
+            return self.without_unknown(candidates[0])
         raise LinRegError(faults[0])
 
     def without_unknown(self, keys: Keys) -> Keys:
@@ -168,11 +173,11 @@ class OwnTask:
     def settled(self, keys: Keys) -> Keys:
         """The section, with the shape and the time that the solution needs."""
         start = time.monotonic()
-        first = self.question(keys)
+        first, _ = self.answered(keys)
         if time.monotonic() - start > 2:  # for two runs
             return keys | {"time_limit": str(PATIENCE)}
         try:
-            column = self.question(keys | {"shape": "column"})
+            column, _ = self.answered(keys | {"shape": "column"})
         except NoAnswerError:
             return keys
         broadcasts = size(first) > size(column) or (
@@ -180,14 +185,14 @@ class OwnTask:
         )
         return keys | {"shape": "column"} if broadcasts else keys
 
-    def question(self, keys: Keys) -> Question:
+    def answered(self, keys: Keys) -> tuple[Question, Layout]:
         section = self.trials.section(self.target.name, keys | {"time_limit": str(PATIENCE)})
         if not section:
             raise NoAnswerError(self.target.name, "it has no result that can be compared")
-        question, _ = recorded(self.trials.session, section, SEED)
+        question, layout = recorded(self.trials.session, section, SEED)
         if len({str(key.answers[0].values) for key in question.keys}) == 1:
             raise NoAnswerError(self.target.name, "it gives the same result on every input")
-        return question
+        return question, layout
 
     def ignores_order(self, question: Question) -> bool:
         """Whether y may be reversed, as it may where a column minus a flat y pairs it with every example."""

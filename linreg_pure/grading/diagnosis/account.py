@@ -90,10 +90,10 @@ def told(evidence: Evidence, named: list[Finding]) -> list[str]:
     quoted = {finding.places[0] for finding in [*evidence.faults, *rest] if finding.places}
     if error := outcome.error:
         if evidence.faults:  # the faulty line says more than the way to the crash does
-            is_size = any(fault.mistake == "fixed-size" for fault in evidence.faults)
             untold = tuple(place for place in error.places[-1:] if place not in quoted)
-            cause = None if is_size or error.cause in quoted else error.cause
-            error = error._replace(places=untold, hint="" if is_size else error.hint, cause=cause)
+            lacks_data = error.kind == "NameError" and not (untold or error.cause)  # which it need not use
+            cause = None if error.cause in quoted else error.cause
+            error = error._replace(places=untold, hint="" if lacks_data else error.hint, cause=cause)
         first = crash(error)
         quoted.update(error.places, [error.cause] if error.cause else [])
     elif named or evidence.faults or evidence.elimination:

@@ -28,7 +28,7 @@ BATCH = 16  # edits in one request
 SMALL_CASES = 5
 # These are in the units of an edit's cost.
 EVIDENT = 1.6  # up to this, an edit's line is wrong on the face of it, as an undefined name is
-SUSPICIOUS = 2  # and up to this it looks wrong, so that any gain confirms it
+SUSPICIOUS = 2  # up to this it looks wrong, and below this any gain confirms that
 ONE_MORE = 2  # what it counts against a mend that it needs one more edit, or another layout
 MARGIN = 0.5  # a mend that costs no more than this above the best is as likely
 
@@ -128,7 +128,7 @@ class Search:
         is_nearer, is_no_worse = after.nearness > base.nearness, after.nearness >= base.nearness
         is_gain = is_nearer and (base.nearness.stage > CRASHES or after.nearness > (RUNS, SHAPED))
         if is_nearer or cost <= SUSPICIOUS:
-            is_sure = mends_main or (is_gain and cost <= SUSPICIOUS) or (is_no_worse and cost <= EVIDENT)
+            is_sure = mends_main or (is_gain and cost < SUSPICIOUS) or (is_no_worse and cost <= EVIDENT)
             delay = cost / 4 if is_sure else cost / 2 + base.length + (not is_gain) / 2
             self.build_on(base, after, delay, is_sure)
         elif is_no_worse and not base.length:

@@ -1,6 +1,6 @@
 """A mistake is charged once: a task that fails only through a wrong helper keeps its points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from ..model import Section
 from ..running.session import Session
@@ -45,16 +45,15 @@ def charge_once(
             verdicts[section.name] = (first if crashed_anew else again)._replace(remark=remark)
 
 
-def point_to_other_tasks(session: Session, verdicts: dict[str, Verdict]) -> None:
+def pointing_elsewhere(session: Session, failed: Verdict, graded: Collection[str]) -> Verdict:
     """When only some tasks are graded, a failure may be the fault of one that is not."""
-    others = [s for name, s in session.assignment.sections.items() if name not in verdicts and s.call.steps]
-    for name, verdict in verdicts.items():
-        used = [s.name for s in others if uses(session, verdict.question.section, s)]
-        if used and not verdict.passed:
-            remark = f"It relies on your {' and '.join(used)}, not graded in this run: check that first."
-            if any(error.kind == "NameError" for each in verdict.attempts for error in each.errors()):
-                remark = f"It can call your {' and '.join(used)} only if you define or copy that here too."
-            verdicts[name] = verdict._replace(remark=f"{verdict.remark}\n{remark}".strip())
+    others = [s for name, s in session.assignment.sections.items() if name not in graded and s.call.steps]
+    if not (used := " and ".join(s.name for s in others if uses(session, failed.question.section, s))):
+        return failed
+    remark = f"It relies on your {used}, not graded in this run: check that first."
+    if any(error.kind == "NameError" for each in failed.attempts for error in each.errors()):
+        remark = f"It can call your {used} only if you define or copy that here too."
+    return failed._replace(remark=f"{failed.remark}\n{remark}".strip())
 
 
 def uses(session: Session, section: Section, helper: Section) -> bool:

@@ -19,12 +19,13 @@ def edits_in(scope: Scope) -> list[Edit]:
 
 
 def repetitions(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:
-    """The same edit wherever the same text stands, and the edits of one family all together."""
-    groups: dict[tuple[str, ...], dict[ast.AST, Edit]] = {}
+    """The same edit wherever the same text stands, in a line or in all, and those of a family together."""
+    groups: dict[tuple[object, ...], dict[ast.AST, Edit]] = {}
     for edit in edits:
         node, pattern, _ = edit.changes[0]
         if len(edit.changes) == 1 and edit.cost <= DEAREST_REPEAT and (text := scope.function.text(node)):
-            groups.setdefault((pattern, edit.words, text), {}).setdefault(node, edit)
+            for line in (getattr(node, "lineno", None), None):
+                groups.setdefault((pattern, edit.words, text, line), {}).setdefault(node, edit)
         if edit.family:
             groups.setdefault((edit.family,), {}).setdefault(node, edit)
     distinct = {tuple(group.values()) for group in groups.values() if 1 < len(group) <= MOST_REPEATS}

@@ -143,6 +143,8 @@ def totals(scope: Scope) -> Iterator[Edit]:
         if kind.is_table and (is_product or node in scope.values):
             cost = 3.5 if is_product else 4.5
             words = MIXED_UP if callee(scope.parents[node]) == "mean" else "The terms are never added up."
+            if set(kind.shape) == {1}:
+                words = "This is an array with one entry, where a plain number belongs."
             yield edit(cost, words, node, "_0.sum()" if kind.sort == "array" else "sum(_0)")
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from ...work.trees import LOOP, Change, callee, read, targets, within, written
+from ...work.trees import LOOP, Change, callee, read, targets, variable, within, written
 from ...work.turns import only_displays
 from .edit import Edit, holes
 from .scope import Scope
@@ -86,6 +86,8 @@ def stale(scope: Scope) -> Iterator[Edit]:
         if not any(written(update) & read(s) for update in updates for s in group):
             continue
         faulty = [s for s in plain if written(s) & written(statement)][-1]
+        if group[1:] and only_keeps(faulty):
+            faulty = group[-2]
         words = "This is not computed again after the last update, so what is returned is out of date."
         anchor = last
         if statement in scope.tree.body and len(group) > 1:
@@ -93,6 +95,12 @@ def stale(scope: Scope) -> Iterator[Edit]:
         for count in range(1, min(len(group), 4) + 1):
             again = Change(anchor, "\n".join([*holes(count), "_0"]), tuple(group[-count:]))
             yield Edit(2.6 + count / 10, words, (again,), at=(faulty,))
+
+
+def only_keeps(statement: ast.stmt) -> bool:
+    """Whether it is like `costs.append(cost)`, which computes nothing."""
+    call = getattr(statement, "value", None)
+    return isinstance(call, ast.Call) and callee(call) == "append" and all(map(variable, call.args))
 
 
 RULES = [out_of_block, from_before_a_loop, from_after_a_block, stale]

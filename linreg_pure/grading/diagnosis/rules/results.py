@@ -21,7 +21,7 @@ def other_results(scope: Scope) -> Iterator[Edit]:
             continue
         old, returned = holes(len(parts)), set(map(variable, parts))
         for order in list(permutations(old))[1:] if len(parts) <= MOST_RESULTS else ():
-            yield edit(2, "The results are in the wrong order.", value, ", ".join(order), *parts)
+            yield edit(1.8, "The results are in the wrong order.", value, ", ".join(order), *parts)
         for size in range(1, len(parts)):
             for kept in combinations(old, size):
                 yield edit(4, "It returns more than is asked for.", value, ", ".join(kept), *parts)

@@ -26,10 +26,14 @@ def is_size(scope: Scope, node: ast.AST) -> bool:
     return is_plain and is_read(node) and scope.kind(node).sort == "int" and not scope.is_foreign(node)
 
 
+def is_a_loops_range(scope: Scope, node: ast.AST) -> bool:
+    return callee(node) in RANGES and getattr(scope.parents[node], "iter", None) is node
+
+
 def other_size(scope: Scope) -> Iterator[Edit]:
     for node in (node for node in scope.expressions if is_size(scope, node)):
         old, quoted = scope.kind(node).value, scope.quote(node)
-        is_bound = callee(scope.parents[node]) in RANGES
+        is_bound = is_a_loops_range(scope, scope.parents[node])
         for new, text in scope.sizes.items():
             was, should = scope.run.counts.get(old or 0), scope.run.counts.get(new)
             if not was or not should or was == should:
@@ -43,7 +47,7 @@ def other_size(scope: Scope) -> Iterator[Edit]:
         yield edit(5, f"{quoted} does not belong here.", node, "1")
         words = "The loop's bounds are off by one." if is_bound else f"{quoted} is off by one."
         for pattern in ("_0 - 1", "_0 + 1"):
-            yield edit(4.5 if is_bound else 6.5, words, node, pattern)
+            yield edit(4.5 if callee(scope.parents[node]) in RANGES else 6.5, words, node, pattern)
 
 
 def is_limit(scope: Scope, node: ast.AST) -> bool:
@@ -80,7 +84,8 @@ def fixed_number(scope: Scope) -> Iterator[Edit]:
 def loop_bounds(scope: Scope) -> Iterator[Edit]:
     for node in (node for node in scope.expressions if callee(node) in (*RANGES, *DRAWS) and node.args):
         is_draw = callee(node) in DRAWS
-        words = "It draws from the wrong range." if is_draw else "The loop {}: check its bounds."
+        what = "loop" if is_a_loops_range(scope, node) else "range"
+        words = "It draws from the wrong range." if is_draw else f"The {what} {{}}: check its bounds."
         start, stop = node.args[:2] if len(node.args) > 1 else (None, node.args[0])
         if start and not (is_int(start) and start.value == 0):
             cost = 2 if is_int(start) else 5

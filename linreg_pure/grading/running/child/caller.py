@@ -171,6 +171,8 @@ class Caller:
         if isinstance(error, Unfit):
             return Failure(UNFIT, str(error), places, cause=error.cause)
         message = error_in_words(error)
+        if isinstance(error, NameError) and error.name in PYTHON_2_NAMES:
+            message += f". {error.name} is Python 2, and the grader runs Python 3."
         wants_arrays = bool(WANTS_ARRAYS.search(message))
         hint, cause = self.hint(error, wants_arrays)
         if not places and not cause:  # it could not even be called
@@ -193,8 +195,6 @@ class Caller:
             )
         if wants_arrays and self.job.arrays == "lists":
             return ONLY_LISTS, None
-        if name in PYTHON_2_NAMES:
-            return f"{name} is Python 2, and the grader runs Python 3.", None
         return NO_SCALAR if "only 0-dimensional" in error_in_words(error.__cause__ or error) else "", None
 
     def places(self, error: BaseException) -> tuple[Place, ...]:
