@@ -26,7 +26,7 @@ def main():
         if failed := run("pip", "install", "--quiet", "--editable", ".[dev]"):
             return failed
         stamp.write_bytes(wanted)
-    if failed := run("tests.site.outside"):
+    if os.environ.get("LINREG_WHOLE") and (failed := run("tests.site.outside")):
         return failed
     return run("pytest", "-q", "-n", "auto", "--dist", "worksteal", *sys.argv[1:])
 

@@ -55,6 +55,7 @@ def spoiled(equation, is_deduction):
         yield from ((kind, e.Equation(left, equation.right)) for kind, left in perturbations(equation.left))
 
 
+@pytest.mark.sweep(3)
 @pytest.mark.parametrize("claim", DERIVED, ids=lambda claim: claim.id)
 def test_every_perturbation_that_changes_a_step_is_caught(claim):
     """Each step gets a sign, a factor and a transpose; the long form puts each at every place."""

@@ -80,7 +80,7 @@ def test_no_plant_is_endorsed(work):
     random, every = Random(work.name), list(plants(work))
     pairs = [pair for pair in combinations(every, 2) if are_apart(*pair, every)]
     singles = [(plant,) for plant in every]
-    most = len(singles) + len(pairs) if IS_LONG else 3
+    most = len(singles) + len(pairs) if IS_LONG else 1
     trials = [trial for kind in (singles, pairs) for trial in random.sample(kind, min(len(kind), most))]
     print(f"trials: {len(trials)}, plants: {sum(map(len, trials))}")
     assert not [(missed, chosen) for chosen in trials if (missed := endorsed(work, chosen))]

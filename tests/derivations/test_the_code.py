@@ -41,7 +41,7 @@ def verdict(function, capsys):
     return status, json.loads(capsys.readouterr().out)["code"][0]["verdict"]
 
 
-@pytest.mark.sweep(3)
+@pytest.mark.sweep(5)
 @pytest.mark.parametrize("spoil", SPOILS)
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_a_patched_function_is_reported(function, spoil, monkeypatch, capsys):
@@ -61,6 +61,7 @@ def test_a_fault_on_some_input_only_is_reported(is_spoiled, monkeypatch, capsys)
     assert verdict("cost", capsys) == (1, "refuted")
 
 
+@pytest.mark.long
 def test_functions_edited_in_the_textbook_fail_the_full_run(tmp_path):
     """Each is wrapped in its own file, so the edit does not depend on how it is written."""
     for package in ("linreg_pure", "derivations"):

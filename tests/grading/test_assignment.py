@@ -75,6 +75,7 @@ def test_a_title_keeps_its_signs():
     )
 
 
+@pytest.mark.sweep(2)
 @pytest.mark.parametrize("arrays", ["numpy", "lists"])
 def test_every_task_with_its_own_call_on_either_kind_of_array(mark, arrays):
     assignment = f"[assignment]\narrays = {arrays}\n" + "".join(

@@ -1,4 +1,4 @@
-"""Right work always passes. CI tries one seed; LINREG_WHOLE=1 tries a hundred."""
+"""Right work always passes. The long tests try every style, on a hundred seeds."""
 
 import shutil
 
@@ -13,19 +13,20 @@ def test_every_preset_has_four_styles():
     assert all(len(styles(preset)) >= 4 for preset in preset_names())
 
 
+@pytest.mark.sweep(3)
+@pytest.mark.parametrize(
+    ("preset", "style"), [(name, style) for name in preset_names() for style in styles(name)]
+)
 @pytest.mark.parametrize("seed", range(100 if WHOLE else 1))
-@pytest.mark.parametrize("preset", preset_names())
-def test_every_style_gets_full_marks_and_no_blame(mark, monkeypatch, preset, seed):
+def test_every_style_gets_full_marks_and_no_blame(mark, monkeypatch, preset, style, seed):
     if seed:  # the further cases are the same on every seed
         monkeypatch.setattr("linreg_pure.grading.grader.with_shortcuts_tried", lambda _, verdict, __: verdict)
         grader_for.cache_clear()  # only those of seed 0 serve other tests too
-    for style, code in styles(preset).items():
-        in_columns = preset == "reference" and "a column" in style  # which that preset does not hand over
-        grade = mark(
-            code, load_assignment(preset).text.replace("= flat", "= any") if in_columns else preset, seed
-        )
-        assert grade.score == grade.max_score > 0 and not grade.mistakes, f"{style}\n{grade}"
-        assert not any(task.review or task.lines or task.edits for task in grade.tasks), f"{style}\n{grade}"
+    in_columns = preset == "reference" and "a column" in style  # which that preset does not hand over
+    assignment = load_assignment(preset).text.replace("= flat", "= any") if in_columns else preset
+    grade = mark(styles(preset)[style], assignment, seed)
+    assert grade.score == grade.max_score > 0 and not grade.mistakes, str(grade)
+    assert not any(task.review or task.lines or task.edits for task in grade.tasks), str(grade)
 
 
 @pytest.mark.long

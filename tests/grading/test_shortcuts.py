@@ -9,6 +9,7 @@ from linreg_pure.grading import check
 from linreg_pure.grading.assignment.file import load_assignment
 from linreg_pure.grading.authoring.starter import starter
 from linreg_pure.grading.grader import Grader
+from linreg_pure.grading.marking.answer_key import AnswerKey
 from linreg_pure.grading.running.child.shortcuts import is_slight
 from linreg_pure.grading.tasks import deal, deal_further, deal_odd
 from tests.grading.test_check import cells
@@ -92,11 +93,11 @@ def test_a_table_that_may_lack_its_ones_lacks_them_in_further_cases_too(mark):
     assert not mark(NUMPY + code, COST[0] + "\nones_column = sometimes").passed
 
 
-def test_plain_arithmetic_gets_no_further_case_and_any_other_call_does(host):
-    grader = Grader(grader_for(COST[0]).assignment)
-    assert grader.grade(submission(NUMPY + COST[1]), host).passed and not grader.answer_key.further
-    work = edited(COST[1], ERRORS, " r = np.flip(X @ t - y)")
-    assert grader.grade(submission(NUMPY + work), host).passed and grader.answer_key.further
+def test_plain_arithmetic_gets_no_further_case_and_any_other_call_does(mark, monkeypatch):
+    asked = []
+    monkeypatch.setattr(AnswerKey, "further_cases", lambda *question: asked.append(question) or [])
+    assert mark(NUMPY + COST[1], COST[0]).passed and not asked
+    assert mark(NUMPY + edited(COST[1], ERRORS, " r = np.flip(X @ t - y)"), COST[0]).passed and asked
 
 
 def test_a_value_that_creeps_past_a_threshold_is_not_taken_for_rounding():

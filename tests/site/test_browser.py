@@ -16,10 +16,11 @@ from tests.site.serving import CHROMIUM, FLAGS, build_from_a_wheel, from_npm, se
 from tests.site.work import RIGHT, WRONG
 
 pytestmark = [
+    pytest.mark.long,
     pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH"),
     pytest.mark.skipif(not shutil.which("npm"), reason="node's npm is not on PATH"),
     pytest.mark.skipif(
-        not outside.is_fetched(), reason="run python -m tests.site.outside, as tests/run.py does"
+        not outside.is_fetched(), reason="run python -m tests.site.outside, as the long tests do"
     ),
 ]
 PATIENCE = 120_000  # milliseconds

@@ -38,17 +38,19 @@ def grade_all(
             store.save(submission, stamp, grade)
         return True
 
-    with ExitStack() as stack:  # it ends the work, waits for the threads, and then closes the launchers
+    with ExitStack() as stack:  # it waits for the threads, and then gives back the launchers
         launchers = [stack.enter_context(grader.launcher()) for _ in submissions[:workers]]
         pool = ThreadPoolExecutor(len(launchers))
         stack.callback(pool.shutdown, cancel_futures=True)
+        interruption = stack.enter_context(ExitStack())
         for launcher in launchers:
             idle.put(launcher)
-            stack.callback(launcher.interrupt)
+            interruption.callback(launcher.interrupt)
         futures = [pool.submit(bring_up_to_date, submission) for submission in submissions]
         for done, future in enumerate(futures, 1):
             while not future.done():
                 wait([future], timeout=0.5)  # on Windows, Ctrl-C cannot end a wait with no timeout
             future.result()
             progress(done, len(futures))
+        interruption.pop_all()
         return sum(future.result() for future in futures)
