@@ -269,6 +269,20 @@ def test_running_tells_what_the_names_do_not(tmp_path):
         assert all(word in lines[name] for word in words), lines[name]
 
 
+@pytest.mark.parametrize(
+    ("said", "features"),
+    [
+        ("X has the ones and one feature.", "1"),
+        ("The cost of a univariate fit.", "1"),
+        ("X has at least one feature.", None),
+        ("X has one feature in each column.", None),
+    ],
+)
+def test_a_docstring_that_promises_one_feature_is_kept_to(tmp_path, said, features):
+    code = f"import numpy\ndef cost(X, y, theta):\n    {said!r}\n    return ((X @ theta - y) ** 2).mean()"
+    assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["cost"].get("features") == features
+
+
 RECORDING = """
 import numpy as np
 class Walker:

@@ -48,7 +48,7 @@ def test_a_slider_drives_the_students_function(key):
     ("residuals", "slopes", "said", "unsaid"),
     [
         ("[dot(x, theta) - t for x, t in zip(X, y)]", "dot(transpose(X), r)", "two vectors", "A transpose"),
-        ("[p - t for p, t in zip(predict(X, theta), y)]", "r", "define or copy", "check that first"),
+        ("[p - t for p, t in zip(predict(X, theta), y)]", "r", "define or copy", "does not grade"),
     ],
 )
 def test_a_natural_mistake_gets_a_true_hint(residuals, slopes, said, unsaid):

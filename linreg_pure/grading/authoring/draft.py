@@ -28,7 +28,7 @@ from .built_in import Recogniser
 from .definitions import Class, definitions, question_in
 from .guesses import BOTH_WAYS, call_text, readings, varied
 from .own import OwnTask
-from .promises import kept_as_given, stated_bounds
+from .promises import has_one_feature, kept_as_given, stated_bounds
 from .starter import Heading, renamed
 from .targets import FITS, Target, calls_in, is_private, label, targets_in
 from .trials import SEED, Keys, StalledError, Trials
@@ -196,12 +196,16 @@ class Drafter:
         above = [self.result.headings[name].docstring for name in owners if name in self.result.headings]
         return ". ".join([*above, *(step.docstring() for step in target.steps)])
 
-    def about_bounds(self, target: Target, keys: Keys) -> Keys:
+    def about_inputs(self, target: Target, keys: Keys) -> Keys:
         if not (section := self.trials.section(target.name, keys)):
             return {}
         slots = renamed(section, [step.heading() for step in target.steps]).call.slots
         bounds = ", ".join(stated_bounds(self.docstring(target), section, [slot.word for slot in slots]))
-        return {"bounds": bounds} if bounds else {}
+        promised = {"bounds": bounds} if bounds else {}
+        is_open = "X" in section.call.roles and section.call.form != "line" and not section.features
+        if is_open and has_one_feature(target.steps[-1].docstring()):
+            promised["features"] = "1"
+        return promised
 
     def about_changes(self, target: Target, keys: Keys) -> Keys:
         """The key for a docstring that forbids changing the arguments. If it may spare θ, a remark asks."""
@@ -225,7 +229,7 @@ class Drafter:
             if flags and reach.needed - reach.taken:  # only an own task is tried with a flag both ways
                 return None
             self.result.reaches[target.name] = reach
-            return keys | self.about_bounds(target, keys)
+            return keys | self.about_inputs(target, keys)
         if self.recogniser.near_miss:
             self.result.remarks[target.name] = [self.recogniser.near_miss]
         return None
@@ -249,15 +253,15 @@ class Drafter:
             self.result.unknown[target.name] = own.unknown
         keys = own.keys()
         if not own.unknown:
-            keys |= self.about_bounds(target, keys)
+            keys |= self.about_inputs(target, keys)
             self.result.reaches[target.name] = self.survey(target, keys)
             return keys
         for values in ON_TRIAL:
             on_trial = {f"input.{name}": values for name in own.unknown}
             with suppress(NoAnswerError):
-                bounds = self.about_bounds(target, keys | on_trial)
-                self.survey(target, keys | on_trial | bounds, unknown=on_trial)
-                return keys | bounds
+                promised = self.about_inputs(target, keys | on_trial)
+                self.survey(target, keys | on_trial | promised, unknown=on_trial)
+                return keys | promised
         return keys
 
     def survey(self, target: Target, keys: Keys, unknown: Iterable[str] = ()) -> Reach:
@@ -302,7 +306,7 @@ def remarks_on(target: Target, keys: Keys) -> Iterator[str]:
         yield "It takes the examples in order, so work that shuffles fails. To allow that, set order = any."
     elif "order" in TASKS[keys["task"]].keys.split():
         yield "Work passes with the examples in any order."
-    if keys["task"] == OWN and "features" in keys:
+    if "features" in keys:
         yield f"It is tried with features = {keys['features']} only. If it takes any number, delete that key."
     if "leave_out" in keys:
         kinds = " or ".join(KINDS[name].words for name in keys["leave_out"].split(", "))

@@ -20,6 +20,11 @@ ANY_ORDER = re.compile(
     r"(?:any|whatever) order|(?:may|can|free to) (?:be )?shuffl|order[^.]* (?:not matter|up to you)",
     re.IGNORECASE,
 )
+ONE_FEATURE = re.compile(
+    r"(?<!least )(?<!than )\b(?:one|a single) (?:feature|variable|predictor)(?=[.,;:)]|$| only| x\b)"
+    r"|\bunivariate",
+    re.IGNORECASE,
+)
 CONDITION = r"\b(if|when|whenever|unless|while|until)\b[^.,;]*(\.\d[^.,;]*)*"  # it tells of a branch
 IS = r"(?: ?:| \(| is| are| must be) ?(?:(?:an?|all|strictly|whole|number|int|integer|float)\b,? ?)*"
 WORDINGS = {  # each is rewritten as a comparison, in this order
@@ -52,6 +57,10 @@ def kept_as_given(docstring: str) -> set[str]:
 def left_open(docstring: str) -> set[str]:
     """The keys in which it frees students from the solution's habit."""
     return {"order"} if ANY_ORDER.search(" ".join(docstring.split())) else set()
+
+
+def has_one_feature(docstring: str) -> bool:
+    return bool(ONE_FEATURE.search(" ".join(docstring.split())))
 
 
 def stated_bounds(docstring: str, section: Section, names: list[str]) -> Iterator[str]:

@@ -22,6 +22,7 @@ FINENESS = 1e8  # two numbers are one if their logarithms differ by less than on
 class Match(NamedTuple):
     name: str  # as the task's working calls it; "" for a value on the way to one; GIVEN for an input
     factor: float = 0  # what the landmark is multiplied by
+    is_whole: bool = False  # whether the value has as many entries as the landmark
 
 
 class Landmarks:
@@ -33,11 +34,13 @@ class Landmarks:
         self.scales = [a * b * c for a, b, c in product((1, 2, 0.5), (1, 1 / m, m), rates) if c]
         self.are_many = bool(solved) or "B" in roles or ("A" not in roles and bool(key.solver.working()))
         self.names: list[str] = []
+        self.sizes: list[int] = []
         self.index: dict[int, set[tuple[int, bool]]] = {}  # by an entry's size: its landmark, and its sign
         for name, value in [*right_values(key), *(("", value) for value in solved if is_numbers(value))]:
             for x in (x for x in entries(floats(value)) if TINY < abs(x) < math.inf):
                 self.index.setdefault(level(x), set()).add((len(self.names), x > 0))
             self.names.append(name)
+            self.sizes.append(len(entries(value)))
 
     def match(self, value: Any) -> Match | None:
         """The landmark that holds every entry of a value, all under one sign and one simple factor."""
@@ -48,7 +51,8 @@ class Landmarks:
         if not numbers or any(self.names[k] == GIVEN for k, _ in found):
             return Match(GIVEN)
         if found:
-            return Match(self.names[found[0][0]], found[0][1])
+            k, factor = found[0]
+            return Match(self.names[k], factor, self.sizes[k] == len(entries(value)))
         is_a_count = not isinstance(value, list) and value == round(value)
         return Match(GIVEN) if is_a_count else None
 

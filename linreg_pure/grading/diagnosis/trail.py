@@ -7,9 +7,9 @@ result was made from are suspects.
 from collections.abc import Iterable
 
 from ..marking.question import COSTS, Expected, squeezed
-from ..model import Finding, Outcome, Place
+from ..model import Finding, Outcome
 from .examples import in_a_list
-from .landmarks import GIVEN, Landmarks, Match
+from .landmarks import GIVEN, Landmarks
 from .rules.watching import Made, is_numbers
 
 MOST_SUSPECTS = 3  # lines. With more, and no right value, it may be a method that we do not know
@@ -41,22 +41,11 @@ def first_wrong_value(
         or (len(suspects) > MOST_SUSPECTS and not found and "theta" not in key.section.call.roles)
     ):
         return None
-    totals = running_totals(events, matches)
-    named = [k for k in before if events[k].place.unit == place.unit and events[k].place not in totals]
+    named = [k for k in before if events[k].place.unit == place.unit and matches[k].is_whole]
     lines = {matches[k].name: events[k].place.line for k in named}
     right = [f"{name} (line {line})" for name, line in lines.items() if name]
     words = "The first value that is not part of the right working is made here:"
     return Finding(f"Right so far: {in_a_list(right)}.\n{words}" if right else words, suspects)
-
-
-def running_totals(events: list[Made], matches: dict[int, Match]) -> set[Place]:
-    """The lines that make something else of their own earlier value. Their first turn proves nothing."""
-    return {
-        event.place
-        for k, event in enumerate(events)
-        for source in event.sources
-        if events[source].place == event.place and matches.get(source) != matches.get(k)
-    }
 
 
 def wrong_result(key: Expected, events: list[Made], outcome: Outcome) -> int | None:

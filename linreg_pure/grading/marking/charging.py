@@ -50,7 +50,7 @@ def pointing_elsewhere(session: Session, failed: Verdict, graded: Collection[str
     others = [s for name, s in session.assignment.sections.items() if name not in graded and s.call.steps]
     if not (used := " and ".join(s.name for s in others if uses(session, failed.question.section, s))):
         return failed
-    remark = f"It relies on your {used}, not graded in this run: check that first."
+    remark = f"It also relies on your {used}, which this run does not grade."
     if any(error.kind == "NameError" for each in failed.attempts for error in each.errors()):
         remark = f"It can call your {used} only if you define or copy that here too."
     return failed._replace(remark=f"{failed.remark}\n{remark}".strip())
