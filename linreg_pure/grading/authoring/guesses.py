@@ -33,7 +33,7 @@ HINTS = {
 }
 FLAG = re.compile(r"verbose|plot|print|debug|show|display")
 SHAPES_THE_RESULT = re.compile(r"bias|intercept|normali|standardi|scale|cent(er|re)|root|squared")
-ONE_EXAMPLE = re.compile(r"query|^x_?(0|i|q|star)$|^(point|row|example)$")
+ONE_EXAMPLE = re.compile(r"query|datum|^x_?(0|i|q|star)$|^(point|row|example)$")
 KINDS_BY_NAME = {"z": "vector", "u": "vector", "v": "vector", "tau": "positive", "bandwidth": "positive"}
 BOTH_WAYS = "True, False"
 BLIND = 5  # the doubt of a role that nothing suggests

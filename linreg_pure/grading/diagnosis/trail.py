@@ -26,6 +26,7 @@ def first_wrong_value(
     found = [k for k, match in matches.items() if match.name != GIVEN and k != last]
     behind = sources_of(events, [last], through=range(len(events)))
     wrong = sorted(behind & numbers - sources_of(events, found, through=numbers) - set(matches))
+    wrong.sort(key=lambda k: events[k].is_in_helper)  # a helper may have been handed the wrong things
     first = wrong[0] if wrong else maker_of(events, last)
     place, suspects = events[first].place, tuple(dict.fromkeys(events[k].place for k in wrong or [first]))
     before = [k for k in found if k < first and abs(matches[k].factor) == 1]  # errors may be y − h
@@ -35,7 +36,7 @@ def first_wrong_value(
     if len({events[k].place for k in behind}) > 1 and (
         key.case.kind  # on an odd case the fault is mostly in a test, or in a value that looks right
         or not landmarks.are_many
-        or events[first].is_in_helper  # which may have been handed the wrong things
+        or events[first].is_in_helper
         or any(events[k].place == place and not events[k].is_returned for k in before)  # on an earlier turn
         or is_untouched
         or (len(suspects) > MOST_SUSPECTS and not found and "theta" not in key.section.call.roles)

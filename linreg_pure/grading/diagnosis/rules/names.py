@@ -113,9 +113,9 @@ def missing_lines(scope: Scope, name: str, nodes: list[ast.AST]) -> Iterator[tup
     """The lines that would give a foreign name a value."""
     homes = [home for home in ("numpy", "numpy.linalg", "math") if name in vars(sys.modules.get(home, sys))]
     if name not in scope.globals and name in MODULES:
-        yield 1, f"{name} is used, but never imported.", f"import {MODULES[name]} as {name}"
+        yield 1, f"{name} is used, but has not been imported.", f"import {MODULES[name]} as {name}"
     elif name not in scope.globals and homes and len(name) > 1:
-        yield 1.8, f"{name} is used, but never imported.", f"from {homes[0]} import {name}"
+        yield 1.8, f"{name} is used, but has not been imported.", f"from {homes[0]} import {name}"
     is_filled = any(base(target) in nodes for s in scope.statements for target in targets(s))
     if is_filled and scope.may_be(nodes[0], "list"):
         yield 2, f"{outside(scope, name)}. Each call needs one of its own.", f"{name} = []"
