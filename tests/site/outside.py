@@ -1,6 +1,6 @@
 """The outside libraries that the site pins, fetched from their npm and PyPI packages.
 
-For the long tests, `tests/run.py` runs `python -m tests.site.outside`, so that the tests themselves reach nothing outside.
+For the long tests, `tests/run.py` runs `python -m tests.site.outside`, so that they reach nothing outside.
 """
 
 import json
