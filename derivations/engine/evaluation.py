@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
+from typing import TypeVar
 
 from derivations.engine import arithmetic as exact
 from derivations.engine import expressions as e
 from derivations.engine.arithmetic import Dual, Matrix, Number, UndefinedError
 from derivations.engine.expressions import SCALAR, Equation, Expr, Index, Size, Symbol
 from derivations.engine.limits import check_time
+
+Same = TypeVar("Same", bound="Example")
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,8 @@ class Example:
     values: dict[Symbol, Matrix]
     positions: dict[Index, int] = field(default_factory=dict)
     depth: int = 0  # how many derivatives are under way
-    outer: Example | None = field(default=None, compare=False)  # the same but for the index `moved`
-    moved: Index | None = None
+    outer: Example | None = field(default=None, compare=False)  # the same but for what has `moved`
+    moved: Index | str | None = field(default=None, compare=False)  # an index, or the name of a symbol
     _remembered: dict[int, tuple[Expr, Matrix]] = field(default_factory=dict, init=False, compare=False)
 
     @staticmethod
@@ -38,8 +41,9 @@ class Example:
             return self.sizes[size]
         return sum(int(term) if term.isdigit() else self.sizes[term] for term in size.split("+"))
 
-    def with_value(self, symbol: Symbol, value: Matrix) -> Example:
-        return type(self)(self.sizes, self.values | {symbol: value}, self.positions, self.depth)
+    def with_value(self: Same, symbol: Symbol, value: Matrix) -> Same:
+        values = self.values | {symbol: value}
+        return type(self)(self.sizes, values, self.positions, self.depth, self, symbol.name)
 
     def difference(self, equation: Equation) -> Matrix:
         return exact.add(self.value(equation.left), exact.scaled(-1, self.value(equation.right)))
@@ -48,12 +52,13 @@ class Example:
         return all(map(exact.is_zero, exact.entries(self.difference(equation))))
 
     def value(self, expr: Expr) -> Matrix:
-        if id(expr) not in self._remembered:
-            if self.outer and self.moved not in expr.free_indices:
-                return self.outer.value(expr)
+        home = self
+        while home.outer and home.moved not in expr.inputs:
+            home = home.outer
+        if (known := home._remembered.get(id(expr))) is None:
             check_time()
-            self._remembered[id(expr)] = expr, self._computed(expr)  # keeping expr keeps its id its own
-        return self._remembered[id(expr)][1]
+            known = home._remembered[id(expr)] = expr, home._computed(expr)  # keeping expr keeps its id its own
+        return known[1]
 
     def at_position(self, index: Index, position: int) -> Example:
         return type(self)(

@@ -92,6 +92,11 @@ class Expr:
         inner = frozenset(own.union(*(child.free_indices for child in self.children)))
         return inner - {self.index} if isinstance(self, Summation | Multiplication) else inner
 
+    @cached_property
+    def inputs(self) -> frozenset[Index | str]:
+        """All that its value changes with: its free indices, and the names of its symbols."""
+        return self.free_indices.union(symbol.name for symbol in self.symbols)
+
     @property
     def T(self) -> Expr:
         return Transpose(self)

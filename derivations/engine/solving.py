@@ -162,7 +162,9 @@ def _said_orthonormal(equation: Equation) -> Symbol | None:
 
 def _movers(equation: Equation, own: list[Symbol], unknowns: Sequence[Symbol]) -> list[tuple[Symbol, ...]]:
     """What to solve for, the likeliest first. The unknowns make a gradient zero, and the data never do."""
-    by = [each.variable for each in equation.left.parts if isinstance(each, e.Gradient | e.Partial)]
+    taken = [each for each in equation.left.parts if isinstance(each, e.Gradient | e.Partial)]
+    inner = {id(part) for each in taken for part in each.of.parts}
+    by = [each.variable for each in taken if id(each) not in inner]
     wanted = sorted((s for s in own if s in unknowns or s in by), key=lambda s: s not in by)
     free = tuple(s for s in wanted if "positive" not in s.traits)
     positive = [(s,) for s in wanted if "positive" in s.traits]
@@ -185,6 +187,10 @@ def _newton(point: Point, equations: Sequence[Equation], movers: Sequence[Symbol
             x for each in equations for p in at.everywhere(each) for x in exact.entries(p.difference(each))
         ]
 
+    def slope(at: Point, now: list[Decimal], symbol: Symbol, B: Matrix) -> list[Decimal]:
+        nudged = at.with_value(symbol, exact.add(at.values[symbol], exact.scaled(STEP, B)))
+        return [(b - a) / STEP for a, b in zip(now, residual(nudged))]
+
     def shifted(at: Point, steps: Sequence[tuple[int, Decimal]]) -> Point:
         values: dict[Symbol, Matrix] = {}
         for k, length in steps:
@@ -203,10 +209,7 @@ def _newton(point: Point, equations: Sequence[Equation], movers: Sequence[Symbol
             return point
         if len(errors) > PATIENCE and errors[-1] > errors[-PATIENCE] / 100 and not positive:
             break
-        slopes = [
-            [(b - a) / STEP for a, b in zip(now, residual(shifted(point, [(k, STEP)])))]
-            for k in range(len(directions))
-        ]
+        slopes = [slope(point, now, *direction) for direction in directions]
         reduced, pivots, _ = eliminated(exact.transpose([*slopes, now]), len(directions))
         if any(abs(row[-1]) > Decimal("1e-12") for row in reduced[len(pivots) :]):
             break

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -36,7 +36,7 @@ class Notation:
     """A name that is declared, defined, or one of the data has no entry in `kinds`."""
 
     layout: Layout
-    kinds: Mapping[str, Kind]
+    kinds: Mapping[str, Kind] = field(hash=False)
 
 
 @dataclass(frozen=True)

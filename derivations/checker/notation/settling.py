@@ -1,7 +1,8 @@
 """Settling a problem's one notation: the likeliest under which most of its lines have a shape."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from derivations.checker.notation.notation import Kind, Layout, Notation, Usage, usage
@@ -17,14 +18,14 @@ MOST_TRIALS = 40
 def settled(problem: Problem, most_trials: int = MOST_TRIALS) -> Translation:
     """Start from the likeliest notation, and change one choice at a time while that makes more lines fit."""
     used = usage(problem)
-    notation = Notation(Layout.USUAL, {key: kinds[0] for key, kinds in used.kinds.items()})
-    best = Translator.of(problem, used, notation, problem.statements)
+    translated = cache(partial(Translator.of, problem, used, statements=problem.statements))
+    best = translated(Notation(Layout.USUAL, {key: kinds[0] for key, kinds in used.kinds.items()}))
     hopeless: list[set[str]] = []  # the names in clashes that no change has mended
     for statement in problem.statements:
         while (clashing := best.done[statement].clashing) and hopeless.count(clashing) < 2:
             others = list(islice(_changes(clashing, best, used), most_trials))
             most_trials -= len(others)
-            better = [found for other in others if (found := _if_better(statement, other, best, used))]
+            better = [found for other in others if (found := _if_better(statement, other, best, translated))]
             if not better:
                 hopeless.append(clashing)
                 break
@@ -32,12 +33,14 @@ def settled(problem: Problem, most_trials: int = MOST_TRIALS) -> Translation:
     return finished_translation(best.names, best.done)
 
 
-def _if_better(statement: Statement, other: Notation, best: Translator, used: Usage) -> Translator | None:
+def _if_better(
+    statement: Statement, other: Notation, best: Translator, translated: Callable[[Notation], Translator]
+) -> Translator | None:
     problem = best.names.problem
-    alone = Translator.of(problem, used, other, [*_needed(statement, problem.statements), statement])
+    alone = Translator.of(problem, best.names.usage, other, [*_needed(statement, problem.statements), statement])
     if alone.done[statement].misfits >= best.done[statement].misfits:
         return None
-    whole = Translator.of(problem, used, other, problem.statements)
+    whole = translated(other)
     if not is_setting(statement.chain) and _has_cost(best) and not _has_cost(whole):
         return None  # a slip that is carried on does not outvote the cost
     if other.layout is Layout.NO_TRANSPOSES and not _sets_loosely(best.done[statement]):
