@@ -57,7 +57,10 @@ class Example:
             home = home.outer
         if (known := home._remembered.get(id(expr))) is None:
             check_time()
-            known = home._remembered[id(expr)] = expr, home._computed(expr)  # keeping expr keeps its id its own
+            known = home._remembered[id(expr)] = (
+                expr,
+                home._computed(expr),
+            )  # keeping expr keeps its id its own
         return known[1]
 
     def at_position(self, index: Index, position: int) -> Example:

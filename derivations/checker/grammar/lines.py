@@ -90,7 +90,7 @@ def _with_step_numbers(tokens: list[Token]) -> list[Token]:
 
 def _side(sign: str, tokens: list[Token], end: int, row: Row) -> Side:
     try:
-        return Side(sign, without_dots(parse(tokens, end)))
+        return Side(sign, without_dots(parse(tokens, end, row.is_typeset)))
     except UnreadableError as error:
         pairs = partners(tokens)
         stray = [
@@ -98,7 +98,7 @@ def _side(sign: str, tokens: list[Token], end: int, row: Row) -> Side:
             for k, token in enumerate(tokens)
             if token.text in "()" and token.kind == "sign" and k not in pairs
         ]
-        if len(stray) == 1 and row.setting in ("display", "inline"):  # LaTeX typesets it without complaint
+        if len(stray) == 1 and row.is_typeset:  # LaTeX typesets it without complaint
             k = stray[0]
             mended = (
                 tokens[:k] + tokens[k + 1 :]

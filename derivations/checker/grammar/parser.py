@@ -26,8 +26,10 @@ _DATA = ("x", "y", "X", "Y")
 _D = Node("name", "∂")
 
 
-def parse(tokens: list[Token], end: int) -> Node:
+def parse(tokens: list[Token], end: int, is_typeset: bool = False) -> Node:
+    """LaTeX prints no braces, so where the formula `is_typeset` they are no brackets."""
     parser = _Parser(tokens, end)
+    parser.is_typeset = is_typeset
     tree = parser.sum()
     if parser.next.kind != "end":
         raise parser.expected("an operator, `=` or the end of the line")
@@ -36,13 +38,14 @@ def parse(tokens: list[Token], end: int) -> Node:
 
 class _Parser(Cursor):
     depth = 0
+    is_typeset = False
     closing = ""  # what ends the innermost bracket
 
     def sum(self) -> Node:
         terms: list[Node] = []
         while not terms or self.next.text in ("+", "-"):
             is_negative = False
-            while self.next.text in ("+", "-"):
+            while self.unbrace() in ("+", "-"):
                 is_negative ^= self.take().text == "-"
             term = joined("mul", self.factors())
             terms.append(node("neg", term) if is_negative else term)
@@ -52,14 +55,14 @@ class _Parser(Cursor):
         outer = self.depth
         self.deeper()
         factors = [self.factor()]
-        while self.next.text not in until and "".join(self.peek(2)) not in until:
+        while self.unbrace() not in until and "".join(self.peek(2)) not in until:
             if self.accept("/"):
                 self.deeper()
                 factors = self.divided(factors)
             elif self.next.text in ("*", "·", "⊙") or self.is_full_stop():
                 sign = self.take().text
                 factors += [Node("sign", "⊙" if sign == "⊙" else "·")] * (sign != "*")
-                if self.next.text not in until:
+                if self.unbrace() not in until:
                     factors.append(node("neg", self.factor()) if self.accept("-") else self.factor())
             elif self.starts_factor():
                 factors.append(self.factor())
@@ -67,6 +70,20 @@ class _Parser(Cursor):
                 break
         self.depth = outer
         return factors
+
+    def unbrace(self, is_operand: bool = False) -> str:
+        """Drop the braces of a group that comes next, and give the text that is then next.
+
+        They stay around a fraction, and around all that an operator such as ∑ is to reach over.
+        """
+        while self.is_typeset and self.next.text == "{":
+            *texts, _ = (token.text for token in self.tokens[self.place + 1 :])
+            length = closing_place([*texts, ""])
+            is_all = is_operand and set(texts[length + 1 : length + 2]) <= set("+-)}&↵⟧")
+            if not 0 < length < len(texts) or texts[length] != "}" or r"\over" in texts[:length] or is_all:
+                break
+            del self.tokens[self.place + length + 1], self.tokens[self.place]
+        return self.next.text
 
     def deeper(self) -> None:
         self.depth += 1
@@ -163,6 +180,7 @@ class _Parser(Cursor):
         self.place = start
 
     def operand(self, until: tuple[str, ...] = ()) -> Node:
+        self.unbrace(is_operand=True)
         if self.accept("-"):
             return node("neg", self.operand(until))
         self.accept("·") or self.accept("*")

@@ -36,6 +36,6 @@ def _unannounced_name(step: Step) -> str:
         return ""
     is_announced = chain.row.lead == "let" or chain.sides[1].sign == ":=" or Cue.DEFINES in chain.cues
     is_announced |= chain.row.setting == "prose"  # it may be no mathematics at all
+    is_announced |= len(chain.trees) > 2 and chain.trees[1].kind == "derivative"  # H = ∇²J = …
     named = step.statement.named
-    is_alone = not (is_announced or is_setting(chain)) and len(chain.sides) == 2
-    return named.name if is_alone and isinstance(named, e.Named) else ""
+    return named.name if not (is_announced or is_setting(chain)) and isinstance(named, e.Named) else ""

@@ -37,7 +37,9 @@ def _if_better(
     statement: Statement, other: Notation, best: Translator, translated: Callable[[Notation], Translator]
 ) -> Translator | None:
     problem = best.names.problem
-    alone = Translator.of(problem, best.names.usage, other, [*_needed(statement, problem.statements), statement])
+    alone = Translator.of(
+        problem, best.names.usage, other, [*_needed(statement, problem.statements), statement]
+    )
     if alone.done[statement].misfits >= best.done[statement].misfits:
         return None
     whole = translated(other)

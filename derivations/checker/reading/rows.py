@@ -74,6 +74,10 @@ class Row:
         return self.source.place(self.line)
 
     @property
+    def is_typeset(self) -> bool:
+        return self.setting in ("display", "inline")
+
+    @property
     def texts(self) -> list[str]:
         return [token.text for token in self.tokens]
 

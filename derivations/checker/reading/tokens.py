@@ -52,7 +52,7 @@ _PATTERN = re.compile(
     | (?P<sign> \\not= | \\. | <=> | [-=]{{1,2}}> | [=:<>!]= | =: | <-(?=[ ])
       | \*\* | \|\| | \.(?:\\?[ ,]?\.){{2,3}} | \.\.
         | \.\* | &[a-z]{{2}}; | \.T(?![a-z]) | \.transpose\(\) )
-    | (?P<prose> [^\W\d_ᵀ{"".join(_RAISED)}{"".join(_LOWERED)}]+ )
+    | (?P<prose> [^\W\d_A-Za-zᵀ{"".join(_RAISED)}{"".join(_LOWERED)}]+ )
     | (?P<other> . )
     """,
     re.VERBOSE | re.MULTILINE,

@@ -75,7 +75,7 @@ def typeset(row: Row) -> str:
     try:
         for a, b in pairwise([-1, *signs, len(tokens)]):
             pieces += [_tag("mo", tokens[a].text)] * (a >= 0) + (
-                [_math(parse(tokens[a + 1 : b], 0))] if b else []
+                [_math(parse(tokens[a + 1 : b], 0, row.is_typeset))] if b else []
             )
     except (UnreadableError, LimitError):
         return f"<code>{escape(' '.join([row.lead, *row.typed.split()]).strip()[:300])}</code>"
