@@ -45,7 +45,7 @@ def first_wrong_value(
     named = [k for k in before if events[k].place.unit == place.unit and matches[k].is_whole]
     lines = {matches[k].name: events[k].place.line for k in named}
     right = [f"{name} (line {line})" for name, line in lines.items() if name]
-    words = "The first value that is not part of the right working is made here:"
+    words = "The wrong result first departs from the right working here:"
     return Finding(f"Right so far: {in_a_list(right)}.\n{words}" if right else words, suspects)
 
 

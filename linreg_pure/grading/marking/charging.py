@@ -42,6 +42,8 @@ def charge_once(
         elif blamed:
             remark = f"It relies on your {blamed}, but is wrong even with a right {blamed} in its place."
             crashed_anew = again.attempts[0].errors() and not first.attempts[0].errors()
+            if not crashed_anew:
+                remark += f" What follows is said of it with a right {blamed}."
             verdicts[section.name] = (first if crashed_anew else again)._replace(remark=remark)
 
 

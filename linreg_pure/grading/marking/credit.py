@@ -37,7 +37,7 @@ def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None) -> Tas
     findings = [*diagnosis.named, *asides]
     is_untold = verdict.shortcut and str(verdict.shortcut) not in diagnosis.text
     shortcut = f"This line decides the result there:\n  {verdict.shortcut}" if is_untold else ""
-    lines = [*map(said, diagnosis.named), shortcut, verdict.remark, diagnosis.text, *map(said, asides)]
+    lines = [verdict.remark, *map(said, diagnosis.named), shortcut, diagnosis.text, *map(said, asides)]
     lines += [verdict.doubt or ""]
     lines += [diagnosis.detail if section.feedback == "full" else "", earned]
     distinct = {place[:2]: place for place in [verdict.shortcut, *diagnosis.places] if place}

@@ -39,7 +39,7 @@ WANTS_ARRAYS = re.compile(
     r"unsupported operand .*'list'|'list' object has no attribute|list indices .* not tuple"
     r"|can't multiply sequence"
 )
-ONLY_LISTS = "In this assignment the arguments are plain lists. To have an array, write X = np.array(X)."
+ONLY_LISTS = "The arguments are plain lists here. If this line is meant for arrays, it needs np.array(X)."
 NO_SCALAR = "An array stands where a number must. Even if it has one entry, this NumPy wants .item()."
 
 
