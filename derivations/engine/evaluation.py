@@ -55,13 +55,10 @@ class Example:
         home = self
         while home.outer and home.moved not in expr.inputs:
             home = home.outer
-        if (known := home._remembered.get(id(expr))) is None:
+        if id(expr) not in home._remembered:
             check_time()
-            known = home._remembered[id(expr)] = (
-                expr,
-                home._computed(expr),
-            )  # keeping expr keeps its id its own
-        return known[1]
+            home._remembered[id(expr)] = expr, home._computed(expr)  # keeping expr keeps its id its own
+        return home._remembered[id(expr)][1]
 
     def at_position(self, index: Index, position: int) -> Example:
         return type(self)(

@@ -313,6 +313,8 @@ def test_a_task_with_a_mistake_of_its_own_is_not_excused_by_a_helper(mark):
     grade = mark(edited(WB, "dw / m, db / m", "dw, db", "range(num_iters)", "range(num_iters - 1)"), "ng-wb")
     assert [task.mistakes for task in grade.tasks] == [[], ["wrong-scale"], ["step-count"]]
     assert failed(grade) == ["gradient", "batch_descent"]
+    first = grade.tasks[2].feedback.splitlines()[0]
+    assert first.endswith("What follows is said of it with a right gradient."), first
 
 
 def test_functions_that_only_call_each_other_earn_nothing(mark):
