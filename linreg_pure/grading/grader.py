@@ -135,7 +135,7 @@ class Grader:
             elif not diagnosis.edits:
                 verdict = pointing_elsewhere(session, verdict, verdicts)
             attempt = diagnosis.attempt or next(iter(verdict.attempts), None)
-            marked.append((task_grade(verdict, diagnosis, doubt), attempt))
+            marked.append((task_grade(verdict, diagnosis, doubt, session.facts[name]), attempt))
         return marked
 
     def verdict(self, session: Session, section: Section) -> Verdict:

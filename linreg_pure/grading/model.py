@@ -71,6 +71,15 @@ class Call(NamedTuple):
         main = [r for r in results if r.role in ("theta", "b", "gradient", "db", "X")] or results[:1]
         return [main, *([result] for result in results if result not in main)]
 
+    def slots_named(self, parameters: tuple[str, ...]) -> list[Slot]:
+        """Those of the last step get the names of a student's parameters, if there is one for each."""
+        *earlier, last = self.steps
+        names = parameters[1:] if earlier else parameters  # a method's first is its object
+        if len(names) < len(last.slots) or (earlier and parameters[:1] != ("self",)):
+            return self.slots
+        own = [slot._replace(word=slot.keyword or name) for slot, name in zip(last.slots, names)]
+        return [*(slot for step in earlier for slot in step.slots), *own]
+
     def heading(self, name: str | None = None) -> str:
         """The call as a student would write it."""
         names = [name or self.steps[0].names[0], *(step.names[0] for step in self.steps[1:])]

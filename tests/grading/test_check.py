@@ -68,7 +68,7 @@ def test_the_faulty_line_of_the_cell_is_shown_with_an_input_and_its_working(code
     result = check(cells(DOT, code)["cost"], ASSIGNMENT)
     assert not result and (result.arrays, result.lines[0]["line"], result.edits) == (arrays, line, [])
     assert f"the cell of cost, line {line}" in result.feedback
-    assert "smallest input" in result.feedback and "errors = [" in result.feedback
+    assert "An input that shows it" in result.feedback and "errors = [" in result.feedback
 
 
 def test_a_fault_in_another_cell_is_found_there():

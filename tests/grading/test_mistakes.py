@@ -196,6 +196,7 @@ def test_changing_an_argument_is_a_remark_unless_the_assignment_charges(mark):
     assert grade.score == grade.max_score and grade.mistakes == ["mutates-input"]
     strict = "[batch_descent]\ncall = gradientDescent(X, y, theta, alpha, steps) -> theta\nscale = half_mse\n"
     assert mark(code, strict + "points = 4\nmutation_penalty = 0.25").score == 3
+    assert "the caller's weights;" in str(mark(code.replace("theta", "weights")))
 
 
 UNNAMED = [

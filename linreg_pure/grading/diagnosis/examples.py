@@ -8,7 +8,7 @@ from typing import Any
 from ...scalars import Matrix
 from ..marking.attempt import Attempt
 from ..marking.question import COSTS, Expected, entries, floats, is_rows, outline, squeezed
-from ..model import Call, Outcome, Slot
+from ..model import Outcome
 from ..tasks.layouts import arguments
 from ..tasks.solver import Answer
 
@@ -30,11 +30,11 @@ def example(attempt: Attempt, number: int, parameters: tuple[str, ...], eliminat
     """
     key, outcome = attempt.question.keys[number], attempt.outcomes[number]
     call = key.section.call
-    lines = [f"The smallest input that shows it, as {CONTAINERS[attempt.layout.kind]}:"]
+    lines = [f"An input that shows it, as {CONTAINERS[attempt.layout.kind]}:"]
     if key.case.earlier:
         lines.append("  (the same model has been fitted to other examples first)")
     given = arguments(key.section, key.case, attempt.layout)
-    for slot in named_as(call, parameters):
+    for slot in call.slots_named(parameters):
         if slot.role in given:
             purpose = " (to predict on)" if slot.role == "X_new" and key.section.task == "predict" else ""
             lines.append(f"  {slot.word}{purpose} = {show(given[slot.role].value)}")
@@ -44,16 +44,6 @@ def example(attempt: Attempt, number: int, parameters: tuple[str, ...], eliminat
     if outcome.printed.strip():
         lines += ["The end of what it printed:", indent(outcome.printed.strip(), "  ")]
     return "\n".join(lines)
-
-
-def named_as(call: Call, parameters: tuple[str, ...]) -> list[Slot]:
-    """The call's arguments. Those of its last step get these names, if there is one for each."""
-    *earlier, last = call.steps
-    names = parameters[1:] if earlier else parameters  # a method's first is its object
-    if len(names) < len(last.slots) or (earlier and parameters[:1] != ("self",)):
-        return list(call.slots)
-    own = [slot._replace(word=slot.keyword or name) for slot, name in zip(last.slots, names)]
-    return [*(slot for step in earlier for slot in step.slots), *own]
 
 
 def unused_in_words(key: Expected, outcome: Outcome) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..assignment.keys import spelling
 from ..grades import TaskGrade
-from ..model import Finding, Place, Result, Section
+from ..model import Facts, Finding, Place, Result, Section
 from .attempt import Attempt
 from .question import COSTS
 from .verdicts import Verdict
@@ -25,14 +25,14 @@ class Diagnosis(NamedTuple):
     attempt: Attempt | None = None  # the one that is reported
 
 
-def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None) -> TaskGrade:
+def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None, facts: Facts) -> TaskGrade:
     """`doubt` is why a person should look at the mark, if there is a reason."""
     section = verdict.question.section
     share = 1.0 if verdict.passed else partial_share(section, verdict, diagnosis)
     earned = f"This earns {share:.0%} of the task's points." if 0 < share < 1 else ""
     attempts = [diagnosis.attempt] if diagnosis.attempt else verdict.attempts[:1]
     changed = {role for attempt in attempts for outcome in attempt.outcomes for role in outcome.changed}
-    asides = [Finding(mutation(section, changed, verdict.passed), (), "mutates-input")] if changed else []
+    asides = [mutation(section, changed, facts, verdict.passed)] if changed else []
     share *= 1 - section.mutation_penalty * bool(changed)
     findings = [*diagnosis.named, *asides]
     is_untold = verdict.shortcut and str(verdict.shortcut) not in diagnosis.text
@@ -71,12 +71,15 @@ def limit_met(verdict: Verdict) -> str | None:
     return reasons.get(stopped.limit) if stopped else None
 
 
-def mutation(section: Section, roles: set[str], passed: bool) -> str:
-    words = " and ".join(slot.word for slot in section.call.slots if slot.role in roles)
-    said = f"It changes the caller's {words}; work on a copy."
+def mutation(section: Section, roles: set[str], facts: Facts, passed: bool) -> Finding:
+    slots = section.call.slots_named(facts.parameters)
+    words = " and ".join(slot.word for slot in slots if slot.role in roles)
+    text = f"It changes the caller's {words}; work on a copy."
     if section.mutation_penalty:
-        return f"{said} That costs {section.mutation_penalty:.0%} of the task."
-    return f"{said} That costs nothing here." if passed else said
+        text += f" That costs {section.mutation_penalty:.0%} of the task."
+    elif passed:
+        text += " That costs nothing here."
+    return Finding(text, (), "mutates-input")
 
 
 def partial_share(section: Section, verdict: Verdict, diagnosis: Diagnosis) -> float:

@@ -223,7 +223,7 @@ class Loader(abc.Loader):
             for place in self.sources[path].foreign:
                 yield f"The grader cannot do all that IPython does for this line.\n  {place}"
             for statement in may_matter(self.statements[path], used, self.graded):
-                yield f"This was not run, and the function may rely on it.\n  {statement.place}"
+                yield f"This statement was not run, and the function may rely on it.\n  {statement.place}"
 
     def why_undefined(self, name: str) -> Flaw | None:
         for flaw in chain(*(source.flaws for source in self.sources.values()), self.flaws):

@@ -12,7 +12,7 @@ from .names import distance
 from .scope import Scope
 
 ROUNDING = ("round", "around", "round_", "rint")
-ROOT = "It takes a root that does not belong here."
+ROOT = "It takes a square root that does not belong here."
 NEEDLESS = {
     "sqrt": (3, ROOT),
     "abs": (4, "It takes an absolute value that does not belong here."),
