@@ -48,6 +48,7 @@ class Index:
     name: str
     size: Size
     position: int | None = None
+    least: int = 0  # the first position of which a claim speaks, while the index is free
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,10 @@ class Point(Example):
         """This point with the equation's free indices at each of their positions."""
         points: list[Example] = [self]
         for index in sorted(equation.left.free_indices | equation.right.free_indices, key=str):
-            points = [
-                point.at_position(index, k) for point, k in product(points, range(self.size(index.size)))
-            ]
+            positions = range(index.least, self.size(index.size))
+            points = [point.at_position(index, k) for point, k in product(points, positions)]
+        if not points:
+            raise UndefinedError
         return points
 
     def failure(self, equation: Equation) -> Example | None:

@@ -53,7 +53,7 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
     left, right = ({*side.symbols} for side in e.sides(claim.equation))
     doubts, strangers, hint = _doubts(link, context), _strangers(left ^ right, context), None
     doubts -= set() if failure.clash else {Guess.TUPLE}
-    if claim.guessed and not (context.is_declared or context.has_goal):
+    if (claim.guessed or _has_guessed_cost(link, context)) and not (context.is_declared or context.has_goal):
         doubts |= {Doubt.NO_COST}
     earlier = sum(isinstance(step.outcome, Fails) for step in context.steps)
     is_slow = link.role is Role.SAME_OPTIMUM or Doubt.READ_ALONE in doubts
@@ -78,9 +78,21 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
         hint=hint,
         doubts=doubts,
         strangers=strangers,
-        is_witnessed=bool(context.translation.examples) and not _strangers(left | right, context),
+        is_witnessed=_is_about_the_problem(link, context) and not _strangers(left | right, context),
         is_central=_is_central(link, context),
     )
+
+
+def _is_about_the_problem(link: Link, context: Context) -> bool:
+    """A formula in a sentence may be an aside on anything, unless it has the parameters in it."""
+    has_parameters = bool(context.argument.parameters_in(*e.sides(link.equation)))
+    return bool(context.translation.examples) and (has_parameters or link.row.setting in ("display", "plain"))
+
+
+def _has_guessed_cost(link: Link, context: Context) -> bool:
+    """It goes by the name, since the chain rule rewrites the cost."""
+    guessed = {each.name for each in context.translation.guessed_costs if isinstance(each, e.Named)}
+    return any(each.name in guessed for each in e.find(e.Named, *e.sides(link.equation)))
 
 
 def _same_slip(equation: Equation, context: Context) -> Row | None:

@@ -265,7 +265,9 @@ def _index(tree: Node, size: Size, scope: Scope) -> Index | None:
     if tree.text in _WHOLE:
         return None
     if tree.kind == "number" and tree.text.isdigit():
-        return Index(tree.text, size, max(0, int(tree.text) - scope.names.first_number(size)))
+        if (position := int(tree.text) - scope.names.first_number(size)) < 0:
+            raise UnreadableError("it has an entry 0 of something whose entries count from 1")
+        return Index(tree.text, size, position)
     if tree.kind != "name":
         raise UnreadableError("expected a letter or a digit as an index")
     index = scope.index(tree.text)

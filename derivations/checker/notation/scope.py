@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from derivations.checker.grammar.syntax import Node
 from derivations.checker.notation.names import Names
+from derivations.checker.outline.cases import Case
 from derivations.engine.expressions import SCALAR, Expr, Index, Shape
 
 THE_EXAMPLE = ""  # the name of the index that a bare x or y has
@@ -39,6 +40,7 @@ class Scope:
     as_rows: bool = False  # a gradient is a row
     reaches_far: bool = False  # a derivative takes in the terms after it
     features: frozenset[str] = frozenset()  # the letters that index a parameter
+    case: Case | None = None  # to which the chain keeps a free index
     bound: Mapping[str, Index] = field(default_factory=dict)
     free: dict[str, Index] = field(default_factory=dict)  # shared by the whole chain
     estimates: dict[str, str] = field(default_factory=dict)  # how the chain writes each parameter's estimate
@@ -59,7 +61,10 @@ class Scope:
 
     def index(self, letter: str) -> Index:
         if letter not in self.bound and letter not in self.free:
-            self.free[letter] = self.names.index(letter)
+            index = self.names.index(letter)
+            if self.case and self.case.letter == letter:
+                index = replace(index, position=0) if self.case.is_zero else replace(index, least=1)
+            self.free[letter] = index
         return self.bound.get(letter) or self.free[letter]
 
     def binding(self, letter: str, index: Index) -> Scope:

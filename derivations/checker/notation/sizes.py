@@ -5,6 +5,7 @@ An unknown is written ?1, ?2 and so on, and is never 1. The sizes of a bare 0 ar
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
@@ -100,7 +101,7 @@ class Sizes(Shapes):
             return self.resolved(old)
 
         def index(old: Index | None) -> Index | None:
-            return old and Index(old.name, size(old.size), old.position)
+            return old and replace(old, size=size(old.size))
 
         def change(part: Expr) -> Expr:
             if id(part) not in self._finished:

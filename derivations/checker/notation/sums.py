@@ -17,6 +17,7 @@ from derivations.checker.grammar.syntax import (
     joined,
     name,
     node,
+    spelling,
     walk,
 )
 from derivations.checker.notation.scope import THE_EXAMPLE, Guess, Scope
@@ -103,15 +104,10 @@ def _run(letter: str, first: Node, last: Node, body: Callable[[Scope], Expr], sc
 def _has_size(index: Index, last: Node, start: int, scope: Scope) -> bool:
     """Make the index run from `start` to `last`, if it can."""
     size, *rest = items("add", last)
-    if size.kind not in ("name", "number") or not all(
-        each.text.isdigit() or each.kind == "neg" for each in rest
-    ):
+    shifts = list(map(spelling, rest))
+    if size.kind not in ("name", "number") or not all(each.removeprefix("-").isdecimal() for each in shifts):
         raise UnreadableError("expected a letter as the limit of the sum")
-    extra = (
-        1
-        - start
-        + sum(-int(each.parts[0].text or 0) if each.kind == "neg" else int(each.text) for each in rest)
-    )
+    extra = 1 - start + sum(map(int, shifts))
     same = scope.names.sizes.same
     if extra < 0:
         return same(e.total_size(index.size, -extra), size.text)

@@ -3,6 +3,7 @@
 cues           the few English words that are used as hints
 chains         lines joined into chains of equals signs
 declarations   `let A: m x n`
+cases          `for j = 0` and `for j ≥ 1` after a formula
 distributions  θ̂ ∼ 𝒩(μ, C) as a mean and a variance
 numbers        worked examples
 looks          what one chain looks like: a cost, a model, a fact about the noise

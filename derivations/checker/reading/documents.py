@@ -27,7 +27,8 @@ _REGION = re.compile(
       (?P<skip> \\\$ | <code>[$]+</code> | ^[ \t]{{0,8}}%.*
         | ^[ \t>]{{0,8}}```+\{{(?:admonition|note|tip|hint|warning|prf:).* )
     | ^[ \t>]{{0,8}}(?P<fence>```+|~~~+)[ \t]*(?P<language>[^`\n]*)$
-    | (?P<opening> \$\$ | (?<!\\)\\\[ | (?:^|(?<=\s))\\\\\[(?![-\d.]+[a-z]{{2}}\]) | <!-- )
+    | (?P<opening> \$\$ | (?<!\\)\\\[ | (?:^|(?<=\s))\\\\\[(?![-\d.]+[a-z]{{2}}\]) | <!--
+        | ^\[(?=\n[^\n]*\\) )
     | \\begin\{{(?P<environment>(?:{LAYOUTS}|verbatim|lstlisting|minted|comment|tikzpicture)\*?)\}}
     | \$`?(?P<dollars> (?:[^$\n]|\n(?![ \t]*\n)){{1,3000}}? )`?\$
     | \\\\?\((?P<brackets> (?s:.{{1,3000}}?) )\\\\?\)
@@ -36,7 +37,7 @@ _REGION = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _GOES_ON = re.compile(r" ?= ?\$([^$\n]{1,3000})\$")  # the second half of $a$ = $b$
-_CLOSINGS = {"$$": "$$", r"\[": r"\]", r"\\[": r"\\]", "<!--": "-->"}
+_CLOSINGS = {"$$": "$$", r"\[": r"\]", r"\\[": r"\\]", "<!--": "-->", "[": "\n]"}
 _FENCES = dict.fromkeys(("math", "{math}", "latex", "tex", "katex"), "display")
 _FENCES |= dict.fromkeys(("", "text", "txt", "plaintext"), "fence")
 _PROGRAM = re.compile(r"^\s*(?:import|from|def|function|for|while|return|print)\b.*[:(\w]|>>>", re.MULTILINE)
@@ -58,7 +59,7 @@ _HEADING = re.compile(r"^[ \t]*(?:#{1,6}|\\(?:sub)*section\b|(?:Problem|Question
 _MARKUP = re.compile(
     r"(?s:<!--.*?-->|```.*?```)|\\(?:begin|end|label|tag|color|textcolor)\{[^}]*\}|\\([A-Za-z]+)|[^\w\s.,:!=]"
 )
-_LET = re.compile(r"^[ \t]*[Ll]et \S+(?: ?, ?\S+)* ?:(?! *$)", re.MULTILINE)
+_LET = re.compile(r"^[ \t]*[Ll]et \S+(?: ?, ?\S+)* ?:(?!=| *$|.*(?:\\to\b|arrow|mapsto|→|->))", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ from derivations.checker.reading.tokens import Token, partners
 Setting = Literal["plain", "display", "inline", "prose"]
 
 _UNFINISHED = (*RELATIONS, *OPERATORS, *ARROWS, "_", "^")
-_NUMBERING = re.compile(r"(?:\s|\\q?quad|&|\.\.|dots)[(\[](?:\d{1,2}(?:[.-]\d{1,2})?[a-z]?|\*{1,3})[)\]]\Z")
+_NUMBERING = re.compile(
+    r"(?:\s|\\q?quad|&|\.\.|dots)[(\[（](?:\d{1,2}(?:[.-]\d{1,2}){0,2}[a-z]?|\*{1,3})[)\]）]\Z"
+)
 _SHAPE = re.compile(r"\(\w (?:x|×|\\times) \w\)")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\. +[A-Z](?:[a-z]| is |ED)")  # and the start of the next sentence
 _SIDE = re.compile("[LR]HS")
