@@ -269,6 +269,21 @@ def test_running_tells_what_the_names_do_not(tmp_path):
         assert all(word in lines[name] for word in words), lines[name]
 
 
+def test_a_rate_may_be_called_a_and_one_example_has_no_order(tmp_path):
+    code = """import numpy as np
+def two_steps(X, y, a, m):
+    x, slope = np.ravel(X), 100.0
+    for _ in range(2):
+        slope -= a * np.sum((slope * x - np.ravel(y)) * x) / m
+    return slope
+def spread(x, y, theta):
+    return np.ravel(x * theta - y) ** 3
+"""
+    found = draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections
+    assert found["two_steps"]["call"] == "two_steps(x, y, alpha, m) -> slope"
+    assert found["spread"]["input.y"] == "number"
+
+
 @pytest.mark.parametrize(
     ("said", "features"),
     [

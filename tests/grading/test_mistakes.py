@@ -56,7 +56,7 @@ PLANTED = {
         (*ng("cost", "/ (2 * m)", "/ 2 * m"), "m² times"),
         (*ng("batch_descent", "alpha / m", "alpha"), "Each step is exactly m times"),
         (*lists("gradient", "2 * sum", "sum"), "half of"),
-        (*epfl("ridge", "2 * m * lambda_", "lambda_"), "penalty is exactly 1/(2m) of"),
+        (*epfl("ridge", "2 * m * lambda_", "lambda_"), "term is exactly 1/(2m) of"),
         (*epfl("normal_equation", "** 2) / 2", "** 2)"), "twice the expected cost"),
         (*epfl("stochastic_descent", "tx[[i]], w)", "tx[[i]], w) / len(y)"), "all examples"),
         (*model("errors / m", "errors * 2 / m", "sum() / m", "sum() * 2 / m"), "twice"),

@@ -113,6 +113,8 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
         and sum("y" in suggested(n, task, beside) for n in beside) > 1
     ):
         doubts = {"predictions": 3} | doubts  # one of two names for targets, as in (y, ytilde)
+    if parameter.name == "a" and "A" in doubts and {"x", "y"} <= set(map(str.lower, beside)):
+        doubts = {"alpha": 0.5, "A": 3}  # beside the data it is seldom a matrix
     default = parameter.default and literal(parameter.default)
     if default in ("True", "False") or str(default)[0:1] in ("'", '"'):
         doubts = {}  # an option, whatever its name

@@ -197,9 +197,8 @@ class OwnTask:
     def ignores_order(self, question: Question) -> bool:
         """Whether y may be reversed, as it may where a column minus a flat y pairs it with every example."""
         section, key = question.section, question.keys[-1]
-        case = key.case.having(
-            **{role: v[::-1] for role, v in key.case.values.items() if role in ("y", "input.y")}
-        )
+        targets = {role: v for role, v in key.case.values.items() if role in ("y", "input.y")}
+        case = key.case.having(**{role: v[::-1] for role, v in targets.items() if isinstance(v, list)})
         replies = self.trials.replies(section, [case], layouts(section)[0])
         return any(reply.results and key.accepts(reply.results) for reply in replies)
 

@@ -84,7 +84,7 @@ def comparison(key: Expected, outcome: Outcome) -> list[str]:
         lines.append("The other results are right.")
     elif len(key.answers) > 2 and key.section.call.solves in SAMPLED:
         ending = "; no other order gives your result either." if results else "."
-        lines.append(f"That is for the examples in order{ending}")
+        lines.append(f"The expected result takes the examples in order{ending}")
     return right_working(key, agreeing) + lines
 
 

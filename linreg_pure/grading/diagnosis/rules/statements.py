@@ -128,13 +128,20 @@ def read_again(scope: Scope) -> Iterator[Edit]:
                 )
 
 
+def is_move(statement: ast.Assign | ast.AugAssign) -> bool:
+    """Whether it changes a value by a step. To record a cost in a history is none."""
+    if isinstance(statement, ast.AugAssign):
+        return not isinstance(statement.value, ast.List)
+    return bool(written(statement) & read(statement.value)) and callee(statement.value) != "append"
+
+
 def simultaneous(scope: Scope) -> Iterator[Edit]:
     """Each parameter's update must see the old values of the others: read them from a copy."""
     for loop in (s for s in scope.statements if isinstance(s, LOOP)):
         inside = [
             s for s in within(loop) if isinstance(s, ast.Assign | ast.AugAssign) and s in scope.statements
         ]
-        moves = [s for s in inside if written(s) & read(s)]
+        moves = [s for s in inside if is_move(s)]
         stored = {node for s in inside for target in targets(s) for node in within(target)}
         for name in dict.fromkeys(name for s in moves for name in sorted(written(s))):
             first = next(s for s in moves if name in written(s))

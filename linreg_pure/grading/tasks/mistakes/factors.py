@@ -67,8 +67,9 @@ class DividesByFullBatch(Mistake):
 
 class ScaledPenalty(Scaled):
     def account(self, times: str) -> str:
-        added = f"λ times {self.section.lam_factor} to the diagonal"
-        return f"The penalty is exactly {times} the expected one: this assignment adds {added}."
+        factor = self.section.lam_factor
+        rule = "" if factor == "1" else f" This assignment multiplies λ by {factor}."
+        return f"The penalty's term is exactly {times} the expected one.{rule}"
 
     def penalties(self, m: int) -> Vector:
         return [self.factor(len(self.y)) * lam for lam in super().penalties(m)]
