@@ -284,6 +284,13 @@ def spread(x, y, theta):
     assert found["spread"]["input.y"] == "number"
 
 
+def test_a_matrix_beside_the_examples_does_not_take_their_place(tmp_path):
+    code = "import numpy as np\ndef mixed(x, y, matrix):\n    return np.dot(x, y) * np.trace(matrix)\n"
+    cases = draft(write_files(tmp_path, {"s.py": code}) / "s.py").cases["mixed"]
+    assert "one_row" in {case.kind for case in cases}
+    assert all(len(case["X"]) == len(case["y"]) for case in cases)
+
+
 @pytest.mark.parametrize(
     ("said", "features"),
     [
