@@ -4,6 +4,7 @@ The item before the dots and the last item must differ only where one has a numb
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivations.checker.grammar.syntax import (
     DOTS,
@@ -30,7 +31,7 @@ def without_dots(tree: Node) -> Node:
 
 def _closed(tree: Node) -> Node:
     if tree.kind == "add":
-        terms = [each for term in tree.parts for each in _parted(term)]
+        terms = [each for pair in pairwise([*tree.parts, DOTS]) for each in _parted(*pair)]
         return joined("add", [_as_big(each, "∑") for each in _runs(terms)])
     if tree.kind in ("list", "given"):
         return node(tree.kind, *_runs(tree.parts))
@@ -47,9 +48,9 @@ def _closed(tree: Node) -> Node:
     return tree
 
 
-def _parted(term: Node) -> list[Node]:
-    """The terms of `a … b`, where a plus sign beside the dots was left out."""
-    if term == node("neg", DOTS):
+def _parted(term: Node, following: Node) -> list[Node]:
+    """The terms of `a … b`, where a plus sign beside the dots was left out. − … stands among minuses."""
+    if term == node("neg", DOTS) and following.kind == "neg":
         return [DOTS]
     factors = items("mul", term)
     if DOTS not in factors or len(factors) == 1:

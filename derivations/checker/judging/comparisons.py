@@ -80,6 +80,8 @@ def slope(cost: Expr, variable: Expr) -> Expr | None:
             return e.Gradient(cost, variable)
         case e.Named(_, body):
             return slope(cost, body)
+        case e.Transpose(of) if whole := slope(cost, of):
+            return whole.T
         case e.Entry(of, row, column) if whole := slope(cost, of):
             return e.Entry(whole, row, column)
         case e.Blocks(parts) if all(slopes := [slope(cost, part) for part in parts]):

@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import inf
 
 from derivations.checker.errors import UnreadableError
+from derivations.checker.grammar.syntax import is_zero
 from derivations.checker.judging import comparisons, costs, failures, policy, posing, stating
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.links import Context, Link
@@ -24,7 +25,7 @@ from derivations.checker.judging.premises import Premise, Restated
 from derivations.checker.notation.scope import UNCONFIRMED
 from derivations.checker.notation.translated import Translated, Translation
 from derivations.checker.outline.cues import Cue
-from derivations.checker.outline.looks import is_cost
+from derivations.checker.outline.looks import has_moment, is_cost
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.rows import Row
 from derivations.checker.reading.spellings import EQUALS
@@ -220,7 +221,7 @@ def _claim(link: Link, context: Context) -> Outcome:
         left, right = (each.guesses & UNCONFIRMED for each in link.formulas)
         if guesses := left ^ right if link.k == 1 else right - left:
             return Fails(None, doubts=guesses)
-        if link.role is Role.IDENTITY and not context.is_declared and _is_empty(claim.equation, context):
+        if not (context.is_declared or claim.compare) and _is_empty(link, claim.equation, context):
             return Unread(Obstacle.EMPTY)
         is_rule = link.role is Role.UPDATE and not (claim.for_one_example or claim.guessed)
         return (is_rule and _against_the_rule(claim.equation, context)) or _held(link, claim, found, context)
@@ -231,11 +232,16 @@ def _claim(link: Link, context: Context) -> Outcome:
     return found
 
 
-def _is_empty(equation: Equation, context: Context) -> bool:
-    """Sides that are 0 for every θ agree whatever slip lies between them, and show that a name is misread."""
-    argument = context.argument
-    is_worked_out = not costs.derivatives(equation.right) and argument.parameters_in(equation.right)
-    return bool(is_worked_out) and comparisons.vanishes(equation.right, argument.world)
+def _is_empty(link: Link, equation: Equation, context: Context) -> bool:
+    """Sides that are always 0 agree whatever slip lies between them, and show that a name is misread.
+
+    A derivative or a variance is 0 whenever the work has not said what varies.
+    """
+    argument, chain, right = context.argument, link.chain, equation.right
+    if link.role is Role.IDENTITY and not costs.derivatives(right) and argument.parameters_in(right):
+        return comparisons.vanishes(right, argument.world)
+    may_be_misread = ("derivative" in chain.kinds or has_moment(chain)) and not any(map(is_zero, chain.trees))
+    return may_be_misread and bool(right.symbols) and comparisons.vanishes(right, argument.world)
 
 
 def _against_the_rule(update: Equation, context: Context) -> Fails | None:

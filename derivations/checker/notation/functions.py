@@ -136,6 +136,8 @@ def _function(ref: Reference, has_data: bool, scope: Scope) -> Expr:
 
 def _at(function: Expr, variable: Symbol | None, argument: Node, scope: Scope) -> Expr:
     ref = reference(argument)
+    if variable is None and not (reference(unbracketed(argument)) or has(argument, "range", "dots")):
+        raise UnreadableError("a function of the data is understood only at the data themselves")
     if variable is None or (ref and ref.raised and ref.root == variable.name[0]):  # the data, or σ²
         return function
     value = e.Zero(*variable.shape) if is_zero(argument) else scope.read(argument)

@@ -425,7 +425,9 @@ def _has_plain_arguments(tree: Node) -> bool:
 def _is_update(chain: Chain, so_far: _SoFar) -> bool:
     """θ := θ − α…, where the right side opens with the same parameter and goes on with a step."""
     head = chain.head
-    if head is None or len(chain.trees) < 2 or not so_far.letters.parameter(head) or head.raised:
+    if head is None or len(chain.trees) < 2 or not so_far.letters.parameter(head):
+        return False
+    if head.raised not in ((), (TRANSPOSE,)):  # θ′ is the next θ
         return False
     first, *others = items("add", chain.trees[1])
     is_again = any(
@@ -433,7 +435,7 @@ def _is_update(chain: Chain, so_far: _SoFar) -> bool:
         and ref.digit in (head.digit, str(int(head.digit or 0) - 1))
         for ref in references(first)
     )
-    is_marked = chain.sides[1].sign != "=" or is_iteration(head)
+    is_marked = chain.sides[1].sign != "=" or is_iteration(head) or first == chain.trees[0]
     has_rate = any(
         ref.key[0] in "αηγμτ" or ref.key in ("lr", "a") for each in others for ref in references(each)
     )
