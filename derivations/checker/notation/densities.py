@@ -35,7 +35,11 @@ def density(ref: Reference, bracket: Node, scope: Scope) -> Expr:
     if first and first.key in ("y", "Y", "D") and len(given) == 1 and PRIOR in scope.names.meanings:
         return _EVIDENCE
     if first and (letters.is_target(first) or first.root in (*NOISE, "D")):
-        return _of_targets(ref, tuple(each for each in first.indices[:1] if each.text != ":"), scope)
+        example = tuple(each for each in first.indices[:1] if each.text != ":")
+        inputs = [each for each in map(reference, given[1:]) if each and letters.is_design(each)]
+        if example and any(each.indices[:1] not in (example, ()) for each in inputs):
+            raise UnreadableError("a target's density is understood only given its own example")
+        return _of_targets(ref, example, scope)
     raise UnreadableError("only the density of the targets or of the parameters is understood")
 
 

@@ -101,7 +101,8 @@ def applied(tree: Node, scope: Scope) -> Expr:
     data = [each for each in passed if each and (names.letters.is_data(each) or each.root in NOISE)]
     are_features = sum(map(names.letters.is_design, data)) > 1 or has(tree, "range")  # h(x₁, …, xₙ)
     example = next((each.indices[:1] for each in data if each.upper or (each.lower and not are_features)), ())
-    if ref.key in ("φ", "Φ") and ref.key not in names.arguments and data:
+    has_targets = any(map(names.letters.is_target, data))
+    if ref.key in ("φ", "Φ") and ref.key not in names.arguments and data and not has_targets:
         design = replace(ref, upper=example[0] if example else None, letter="φ")
         return _raised(*entries.named(design, scope), scope)
     if ref.raised and set(ref.raised) == {TRANSPOSE} and not data:  # J′(θ)
@@ -111,6 +112,8 @@ def applied(tree: Node, scope: Scope) -> Expr:
                 node("derivative", node("list", *[Node("nothing")] * len(ref.raised)), plain, text="∇")
             )
     function = _function(ref, bool(data), scope)
+    if has_targets and set(names.target().symbols).isdisjoint(function.symbols):
+        raise UnreadableError(f"{ref.key} is no function of the targets")
     formal = names.arguments.get(ref.spelled) or (() if data else tuple(_parameters_in(function, scope)))
     if len(formal) == len(given):
         for variable, argument in zip(formal, given):
