@@ -158,15 +158,16 @@ def _is_for_one_example(link: Link, context: Context) -> bool:
     """Does it set a formula for one example against the cost, or step by one?"""
     (left, right), examples = e.sides(link.equation), context.translation.examples
     own = [index for index in right.free_indices - left.free_indices if index.size == examples]
-    written = list(costs.outside_names(right))
-    has_sum = any(isinstance(part, e.Summation) and part.index.size == examples for part in written)
-    if len(own) != 1 or has_sum:  # with only one example, two indices would be the same
+    has_all = any(
+        part == e.Count(examples) or (isinstance(part, e.Summation) and part.index.size == examples)
+        for part in costs.outside_names(right)
+    )
+    if len(own) != 1 or has_all:  # one example would hide a wrong index, or a lost ∑
         return False
     if link.role is Role.UPDATE:
         return True
     has_cost = any(isinstance(each.of, e.Named) for each in costs.derivatives(left))
-    has_all = e.Count(examples) in written
     has_bare_x = any(ref.key == "x" and not ref.upper for ref in link.chain.references)
     is_bare = has_bare_x and any(index.name == THE_EXAMPLE for index in own)
     has_index = any(ref.root in "JL" and ref.indices for ref in link.chain.references)  # ∇Jᵢ
-    return has_cost and not has_all and (is_bare or has_index or Cue.ONE_EXAMPLE in link.chain.cues)
+    return has_cost and (is_bare or has_index or Cue.ONE_EXAMPLE in link.chain.cues)
