@@ -72,6 +72,7 @@ class World:
         self._parent: World | None = None
         self._children: dict[int, World] = {}
         self._points: dict[int, Point | None] = {}
+        self._pairs: dict[object, tuple[Point, Point]] = {}
 
     def where(self, *equations: Equation) -> World:
         """The part of this world in which these equations hold too."""
@@ -102,6 +103,14 @@ class World:
                     break
         return Trial(tuple(agreeing))
 
+    def pair(self, point: Point, positive: Sequence[Symbol], moving: Sequence[Symbol]) -> tuple[Point, Point]:
+        """One of its points with some numbers made positive, and that with other values for some symbols."""
+        if (key := (id(point), frozenset(positive), frozenset(moving))) not in self._pairs:
+            values = point.values | {s: [[abs(point.values[s][0][0])]] for s in positive}
+            others = {s: drawn(s, point.size(s.rows), point.size(s.columns), -1) for s in moving}
+            self._pairs[key] = Point(point.sizes, values), Point(point.sizes, values | others)
+        return self._pairs[key]
+
     def _point(self, number: int) -> Point | None:
         if number not in self._points:
             self._points[number] = None
@@ -116,12 +125,6 @@ class World:
                 with suppress(UndefinedError), decimals():
                     self._points[number] = _met(start, self.given, self.unknowns)
         return self._points[number]
-
-
-def redrawn(point: Point, symbols: Sequence[Symbol]) -> Point:
-    """The same point with other values for these symbols."""
-    values = {s: drawn(s, point.size(s.rows), point.size(s.columns), -1) for s in symbols}
-    return Point(point.sizes, point.values | values)
 
 
 def _met(point: Point, given: Sequence[Equation], unknowns: Sequence[Symbol]) -> Point:

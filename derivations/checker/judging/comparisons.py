@@ -10,7 +10,7 @@ from derivations.engine import expressions as e
 from derivations.engine.arithmetic import UndefinedError
 from derivations.engine.expressions import SCALAR, Equation, Expr, Symbol
 from derivations.engine.numerical import Point, decimals
-from derivations.engine.solving import ENOUGH, Trial, World, redrawn
+from derivations.engine.solving import ENOUGH, Trial, World
 
 Pairs = list[tuple[Decimal, Decimal]]  # matching entries of the two sides
 _CLOSE = Decimal("1e-18")
@@ -59,8 +59,8 @@ def _tried(claim: Equation, world: World, moving: Sequence[Symbol], test: Callab
     rates = [s for s in claim.left.symbols + claim.right.symbols if s.shape == SCALAR and s not in moving]
     for point in world.points():
         with suppress(UndefinedError), decimals():
-            point = Point(point.sizes, point.values | {s: [[abs(point.values[s][0][0])]] for s in rates})
-            if not test([*_pairs(claim, point), *_pairs(claim, redrawn(point, moving))]):
+            point, other = world.pair(point, rates, moving)
+            if not test([*_pairs(claim, point), *_pairs(claim, other)]):
                 return Trial(tuple(agreeing), point.everywhere(claim)[0])
             agreeing.append(point)
             if len(agreeing) == ENOUGH:

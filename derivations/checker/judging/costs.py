@@ -98,7 +98,7 @@ def same_optimum(claim: Equation, world: World, argument: Argument, senses: Sequ
 
 def descends(claim: Equation, world: World, cost: Expr, argument: Argument) -> Trial:
     """The step from the left side to the right is a fixed positive multiple of the way downhill."""
-    slope = comparisons.slope(cost, claim.left)
+    slope = argument.slope(cost, claim.left)
     moved = sorted(argument.parameters_in(claim.left), key=lambda each: each.name)
     if slope is None or not moved:
         return Trial()

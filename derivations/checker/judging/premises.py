@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from derivations.checker.grammar.references import HAT
+from derivations.checker.judging.comparisons import slope
 from derivations.checker.notation.translated import Translation
 from derivations.checker.reading.rows import Row
 from derivations.engine import expressions as e
@@ -83,6 +84,7 @@ class Argument:
         self.last_used: dict[Row, int] = {}  # when each slip was made, or last carried
         self._costs: dict[int, tuple[Expr, Expr]] = {}
         self._flat: dict[tuple[int, Symbol], Equation] = {}
+        self._slopes: dict[tuple[int, Expr], tuple[Expr, Expr | None]] = {}
 
     def parameters_in(self, *formulas: Expr) -> frozenset[Symbol]:
         return frozenset(symbol for each in formulas for symbol in each.symbols if symbol in self.parameters)
@@ -152,6 +154,12 @@ class Argument:
         """It is always the same object, so that its world is solved once."""
         flat = Equation(e.Gradient(cost, symbol), e.Zero(*symbol.shape))
         return self._flat.setdefault((id(cost), symbol), flat)
+
+    def slope(self, cost: Expr, variable: Expr) -> Expr | None:
+        """It is always the same object, so that a point works it out once."""
+        if (id(cost), variable) not in self._slopes:
+            self._slopes[id(cost), variable] = cost, slope(cost, variable)
+        return self._slopes[id(cost), variable][1]
 
     def assume(self, premises: Sequence[Premise]) -> None:
         """A new condition ends the run before it, but not a condition on other parameters."""
