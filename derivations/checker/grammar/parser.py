@@ -12,7 +12,8 @@ from derivations.checker.grammar.cursor import Cursor, closing_place
 from derivations.checker.grammar.references import reference
 from derivations.checker.grammar.scripts import accented, scripted
 from derivations.checker.grammar.syntax import DOTS, NOTHING, Node, items, joined, name, node, unbracketed
-from derivations.checker.reading.tokens import Token
+from derivations.checker.reading.rows import outermost
+from derivations.checker.reading.tokens import Token, partners
 from derivations.engine.limits import LimitError
 from derivations.engine.printing import ACCENTS
 
@@ -21,6 +22,7 @@ MOST_DIGITS = 20
 
 _STARTS = ("(", "{", "⟨", "⟦", "∇", "∂", "∑", "∏", "√", "…", r"\frac", r"\pdv", r"\hat", r"\bar", r"\tilde")
 _BARS = ("||", "|")
+_ENDS_A_TERM = ("", "+", "-", ")", "}", "&", "↵", "⟧")
 _BEST = ("min", "max", "argmin", "argmax")
 _DATA = ("x", "y", "X", "Y")
 _D = Node("name", "∂")
@@ -45,7 +47,7 @@ class _Parser(Cursor):
         terms: list[Node] = []
         while not terms or self.next.text in ("+", "-"):
             is_negative = False
-            while self.unbrace() in ("+", "-"):
+            while self.unbraced() in ("+", "-"):
                 is_negative ^= self.take().text == "-"
             term = joined("mul", self.factors())
             terms.append(node("neg", term) if is_negative else term)
@@ -55,14 +57,14 @@ class _Parser(Cursor):
         outer = self.depth
         self.deeper()
         factors = [self.factor()]
-        while self.unbrace() not in until and "".join(self.peek(2)) not in until:
+        while self.unbraced() not in until and "".join(self.peek(2)) not in until:
             if self.accept("/"):
                 self.deeper()
                 factors = self.divided(factors)
             elif self.next.text in ("*", "·", "⊙") or self.is_full_stop():
                 sign = self.take().text
                 factors += [Node("sign", "⊙" if sign == "⊙" else "·")] * (sign != "*")
-                if self.unbrace() not in until:
+                if self.unbraced() not in until:
                     factors.append(node("neg", self.factor()) if self.accept("-") else self.factor())
             elif self.starts_factor():
                 factors.append(self.factor())
@@ -71,18 +73,19 @@ class _Parser(Cursor):
         self.depth = outer
         return factors
 
-    def unbrace(self, is_operand: bool = False) -> str:
-        """Drop the braces of a group that comes next, and give the text that is then next.
+    def unbraced(self, is_operand: bool = False) -> str:
+        """Take the unprinted braces of the next group out of the tokens, and give the text that is then next.
 
         They stay around a fraction, and around all that an operator such as ∑ is to reach over.
         """
-        while self.is_typeset and self.next.text == "{":
-            *texts, _ = (token.text for token in self.tokens[self.place + 1 :])
-            length = closing_place([*texts, ""])
-            is_all = is_operand and set(texts[length + 1 : length + 2]) <= set("+-)}&↵⟧")
-            if not 0 < length < len(texts) or texts[length] != "}" or r"\over" in texts[:length] or is_all:
+        while self.is_typeset and self.next.text == "{" and not self.next.is_seen:
+            rest = self.tokens[self.place :]
+            if (end := partners(rest).get(0, 0)) < 2:
                 break
-            del self.tokens[self.place + length + 1], self.tokens[self.place]
+            is_fraction = any(token.text == r"\over" for _, token in outermost(rest[1:end]))
+            if is_fraction or (is_operand and rest[end + 1].text in _ENDS_A_TERM):
+                break
+            del self.tokens[self.place + end], self.tokens[self.place]
         return self.next.text
 
     def deeper(self) -> None:
@@ -180,7 +183,7 @@ class _Parser(Cursor):
         self.place = start
 
     def operand(self, until: tuple[str, ...] = ()) -> Node:
-        self.unbrace(is_operand=True)
+        self.unbraced(is_operand=True)
         if self.accept("-"):
             return node("neg", self.operand(until))
         self.accept("·") or self.accept("*")

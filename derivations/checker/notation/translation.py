@@ -106,7 +106,7 @@ class Translator:
         """The first scope in which its shapes fit, or else the one in which most do."""
         sizes = self.names.sizes
         tried: list[tuple[int, Scope]] = []
-        scopes = list(self._scopes(statement.chain))
+        scopes = list(self._scopes(statement))
         if len(scopes) == 1:
             return scopes[0], self._sides(statement, scopes[0])
         for scope in scopes:
@@ -121,9 +121,9 @@ class Translator:
         scope = replace(min(tried, key=lambda each: each[0])[1], free={})
         return scope, self._sides(statement, scope)
 
-    def _scopes(self, chain: Chain) -> Iterator[Scope]:
+    def _scopes(self, statement: Statement) -> Iterator[Scope]:
         """How far an operator reaches, and whether a bare y is one target, may differ from chain to chain."""
-        letters = self.names.letters
+        chain, letters = statement.chain, self.names.letters
         features = {index.text for ref in chain.references if letters.parameter(ref) for index in ref.indices}
         if not letters.is_one_feature:
             features |= (
@@ -145,7 +145,12 @@ class Translator:
         layout = self.gradients_as_rows.get(_gradient_name(chain))
         as_rows = [layout] if layout is not None else [False, True] if has_derivative else [False]
         reaches_far = [False, True] if "open" in chain.kinds and "add" in chain.kinds else [False]
-        case = case_of(chain) if letters.counts_from_zero and not self.names.problem.is_declared else None
+        is_claim = set(statement.roles[1:]) <= {Role.IDENTITY, Role.CONSEQUENCE, Role.UPDATE}
+        case = (
+            case_of(chain)
+            if is_claim and letters.counts_from_zero and not self.names.problem.is_declared
+            else None
+        )
         case = case if case and case.letter in features else None
         has_choice = not (self.names.problem.is_declared or _has_bare_x(chain, self.names))
         for far, one, rows in product(

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from derivations.checker.outline.chains import Chain
 from derivations.checker.reading.tokens import tokenize
 
-_CASE = re.compile(r"(?:for|if|when|\W)*(?P<letter>[a-z])(?:(?P<zero>=0[).,;]*)|≥1|>0|≠0|[=∈]\(?1,.*)[).,;]*")
+_CASE = re.compile(
+    r"(?:for|if|when|\W)*(?P<letter>[a-z])(?:(?P<zero>=0)|≥1|>0|≠0|[=∈]\(?1,(?:\d,)*…,?[a-zA-Z])[).;]*"
+)
 
 
 class Case(NamedTuple):

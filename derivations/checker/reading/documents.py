@@ -28,7 +28,7 @@ _REGION = re.compile(
         | ^[ \t>]{{0,8}}```+\{{(?:admonition|note|tip|hint|warning|prf:).* )
     | ^[ \t>]{{0,8}}(?P<fence>```+|~~~+)[ \t]*(?P<language>[^`\n]*)$
     | (?P<opening> \$\$ | (?<!\\)\\\[ | (?:^|(?<=\s))\\\\\[(?![-\d.]+[a-z]{{2}}\]) | <!--
-        | ^\[(?=\n[^\n]*\\) )
+        | ^\[(?=\n[^\n]*\\)(?=(?:\n[^\n$]+){{1,40}}?\n\]) )
     | \\begin\{{(?P<environment>(?:{LAYOUTS}|verbatim|lstlisting|minted|comment|tikzpicture)\*?)\}}
     | \$`?(?P<dollars> (?:[^$\n]|\n(?![ \t]*\n)){{1,3000}}? )`?\$
     | \\\\?\((?P<brackets> (?s:.{{1,3000}}?) )\\\\?\)
@@ -59,7 +59,9 @@ _HEADING = re.compile(r"^[ \t]*(?:#{1,6}|\\(?:sub)*section\b|(?:Problem|Question
 _MARKUP = re.compile(
     r"(?s:<!--.*?-->|```.*?```)|\\(?:begin|end|label|tag|color|textcolor)\{[^}]*\}|\\([A-Za-z]+)|[^\w\s.,:!=]"
 )
-_LET = re.compile(r"^[ \t]*[Ll]et \S+(?: ?, ?\S+)* ?:(?!=| *$|.*(?:\\to\b|arrow|mapsto|→|->))", re.MULTILINE)
+_LET = re.compile(
+    r"^[ \t]*[Ll]et \S+(?: ?, ?\S+)* ?:(?!=| *$|[^#\n]*(?:\\to\b|arrow|mapsto|→|->))", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Token(NamedTuple):
     start: int
     end: int
     is_bold: bool = False
+    is_seen: bool = False  # it is a brace that shows on the page, as that of \boxed{…} does
 
 
 _RAISED = {small: usual for usual, small in RAISED.items() if usual != "T"} | {"ᵗ": "t", "ᴺ": "N"}
@@ -58,6 +59,7 @@ _PATTERN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_SHOWS_A_GROUP = re.compile(r"\\(?:left|[bB]igg?l?|boxed|fbox)\s*\{\Z")
 _ACCENTS = {"-": r"\bar", r"\wedge": r"\hat", r"\sim": r"\tilde"}
 _OPENING = re.compile(r"\s*\{")
 _SPECIAL_LETTERS = {
@@ -106,6 +108,8 @@ class _Lexer:
                 found, position = self.command(match, end)
             else:
                 found = [Token(kind, text, *match.span()) for kind, text in _simple(match)]
+            if match[0] == "{" and _SHOWS_A_GROUP.search(self.document, max(0, position - 14), position):
+                found = [found[0]._replace(is_seen=True)]
             tokens += found
         self.depth -= 1
         return tokens
@@ -177,7 +181,7 @@ class _Lexer:
             content = grouped(self.stretch(first, last))
             if mark := re.compile(r"\s*(?:\^|\\?_)").match(self.document, after, end):
                 after = self.argument(mark.end(), end)[2]
-            return content, after
+            return [token._replace(is_seen=True) for token in content[:1]] + content[1:], after
         if name in spellings.TEXTS or (
             name in spellings.UPRIGHT and re.fullmatch(r"\s*[A-Za-z]{2,}\s*", inside)
         ):

@@ -211,6 +211,9 @@ def _holds(holds: Holds, role: Role) -> str:
         words += f"{comma} in examples{f' with {sizes}' if sizes else ''}; no proof for all sizes was found"
     if needed := conditions(*e.sides(holds.claim), is_sure=is_positive_definite):
         words += f", provided that {' and '.join(needed)}"
+    for index in holds.claim.left.free_indices | holds.claim.right.free_indices:
+        if index.least:
+            words += f". It was judged only for {index.name} ≥ 1"
     if holds.for_one_example:
         words += ". The cost was read for one example"
     if holds.guessed_cost:

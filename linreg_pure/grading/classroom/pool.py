@@ -52,5 +52,5 @@ def grade_all(
                 wait([future], timeout=0.5)  # on Windows, Ctrl-C cannot end a wait with no timeout
             future.result()
             progress(done, len(futures))
-        interruption.pop_all()
+        interruption.pop_all()  # only a run that is cut short ends its launchers
         return sum(future.result() for future in futures)
