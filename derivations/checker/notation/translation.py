@@ -146,12 +146,8 @@ class Translator:
         as_rows = [layout] if layout is not None else [False, True] if has_derivative else [False]
         reaches_far = [False, True] if "open" in chain.kinds and "add" in chain.kinds else [False]
         is_claim = set(statement.roles[1:]) <= {Role.IDENTITY, Role.CONSEQUENCE, Role.UPDATE}
-        case = (
-            case_of(chain)
-            if is_claim and letters.counts_from_zero and not self.names.problem.is_declared
-            else None
-        )
-        case = case if case and case.letter in features else None
+        case = case_of(chain) if is_claim and not self.names.problem.is_declared else None
+        case = case if case and case.letter in features and letters.counts_from_zero else None
         has_choice = not (self.names.problem.is_declared or _has_bare_x(chain, self.names))
         for far, one, rows in product(
             reaches_far, [is_one, False] if is_one and has_choice else [is_one], as_rows
