@@ -93,8 +93,6 @@ def _goes_on_without_a_sign(chain: Chain, line: Line) -> bool:
 
 def _continued(found: list[Chain], row: Row) -> Iterator[Chain]:
     """The chains that a line may go on from. It passes over a reason, and a display over a sentence."""
-    if row.setting == "prose" and row.before:
-        return  # its left side may be among those words
     recent = [chain for chain in reversed(found[-8:]) if chain.sides]
     reasons = {
         chain
