@@ -36,10 +36,8 @@ def settled(problem: Problem, most_trials: int = MOST_TRIALS) -> Translation:
 def _if_better(
     statement: Statement, other: Notation, best: Translator, translated: Callable[[Notation], Translator]
 ) -> Translator | None:
-    problem = best.names.problem
-    alone = Translator.of(
-        problem, best.names.usage, other, [*_needed(statement, problem.statements), statement]
-    )
+    problem, used = best.names.problem, best.names.usage
+    alone = Translator.of(problem, used, other, [*_needed(statement, problem.statements), statement])
     if alone.done[statement].misfits >= best.done[statement].misfits:
         return None
     whole = translated(other)

@@ -19,7 +19,7 @@ from derivations.checker.notation.names import PREDICTION, Names
 from derivations.checker.notation.notation import Notation, Usage
 from derivations.checker.notation.scope import Guess, Scope
 from derivations.checker.notation.translated import Formula, Translated
-from derivations.checker.outline.cases import case_of
+from derivations.checker.outline.cases import Case, case_of
 from derivations.checker.outline.chains import Chain
 from derivations.checker.outline.looks import has_matrices, has_moment, is_objective
 from derivations.checker.outline.problems import Problem
@@ -145,14 +145,20 @@ class Translator:
         layout = self.gradients_as_rows.get(_gradient_name(chain))
         as_rows = [layout] if layout is not None else [False, True] if has_derivative else [False]
         reaches_far = [False, True] if "open" in chain.kinds and "add" in chain.kinds else [False]
-        is_claim = set(statement.roles[1:]) <= {Role.IDENTITY, Role.CONSEQUENCE, Role.UPDATE}
-        case = case_of(chain) if is_claim and not self.names.problem.is_declared else None
-        case = case if case and case.letter in features and letters.counts_from_zero else None
+        case = self._case(statement, features)
         has_choice = not (self.names.problem.is_declared or _has_bare_x(chain, self.names))
         for far, one, rows in product(
             reaches_far, [is_one, False] if is_one and has_choice else [is_one], as_rows
         ):
             yield Scope(self.names, formula, self._define, one, rows, far, frozenset(features), case)
+
+    def _case(self, statement: Statement, features: set[str]) -> Case | None:
+        """Only a claim in free prose can have one, and only where there is an intercept θ₀."""
+        is_claim = set(statement.roles[1:]) <= {Role.IDENTITY, Role.CONSEQUENCE, Role.UPDATE}
+        if not (is_claim and self.names.letters.counts_from_zero) or self.names.problem.is_declared:
+            return None
+        case = case_of(statement.chain)
+        return case if case and case.letter in features else None
 
     def _is_about_one_example(self, chain: Chain) -> bool:
         names = self.names

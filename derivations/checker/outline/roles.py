@@ -435,12 +435,11 @@ def _is_update(chain: Chain, so_far: _SoFar) -> bool:
         and ref.digit in (head.digit, str(int(head.digit or 0) - 1))
         for ref in references(first)
     )
+    in_step = [ref for each in others for ref in references(each)]
     is_marked = chain.sides[1].sign != "=" or is_iteration(head)
-    has_data = any(so_far.letters.is_data(ref) for each in others for ref in references(each))
+    has_data = any(map(so_far.letters.is_data, in_step))
     is_marked |= first == chain.trees[0] and has_data  # as an equation, it would hold only at the optimum
-    has_rate = any(
-        ref.key[0] in "αηγμτ" or ref.key in ("lr", "a") for each in others for ref in references(each)
-    )
+    has_rate = any(ref.key[0] in "αηγμτ" or ref.key in ("lr", "a") for ref in in_step)
     return (
         is_again
         and bool(others)

@@ -103,8 +103,9 @@ def odd_case(section: Section, name: str, kind: OddKind, number: int, seed: str 
     n = dealer.width(kind.columns)
     case = kind.change(dealer, dealer.case(max(1, kind.rows(n)), n, STEPS, sized=True))
     if "A" in section.call.roles:  # elimination without the largest pivot loses digits
-        table = case["X" if "X" in section.call.roles else "A"]
-        case = replace(case, values=case.values | {"X": table}, condition=1e3 * condition(case["A"]))
+        case = replace(case, condition=1e3 * condition(case["A"]))
+        if "X" not in section.call.roles:
+            case = replace(case, values=case.values | {"X": case["A"]})
     elif "theta" not in section.call.roles and "alpha" not in section.call.roles:
         case = replace(case, condition=condition(case["X"]) ** 2)
     case = replace(case, kind=name, words=kind.words_for(section), counts=kind.counts, rough=kind.rough)
