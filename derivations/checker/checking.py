@@ -36,13 +36,12 @@ def checked(
 
 def _checked(text: str, suffix: str, handouts: Handouts, hints: bool, folder: Path | None) -> Report:
     document = read(text, suffix, handouts.names, folder)
-    has_goal = handouts.goal is not None
-    outline = problems(
-        chains([line_of(row) for row in document.rows]), handouts.chains, document.is_formal, has_goal
-    )
-    contexts = [context for problem in outline for context in judged(problem, has_goal)]
+    goal = handouts.goal
+    own = chains([line_of(row) for row in document.rows])
+    outline = problems(own, handouts.chains, document.is_formal, goal.letters if goal else None)
+    contexts = [context for problem in outline for context in judged(problem)]
     steps = [step for context in contexts for step in context.steps if not step.row.is_handed_out]
-    if not (has_goal or document.is_formal):
+    if not (goal or document.is_formal):
         steps = without_loose_results(steps)
     steps += [Step(row, "unreadable", Unread(Obstacle.NOT_INCLUDED)) for row in document.not_included]
     order = {row: k for k, row in enumerate(document.rows)}
@@ -54,5 +53,5 @@ def _checked(text: str, suffix: str, handouts: Handouts, hints: bool, folder: Pa
     passed_over = sorted(
         (row for context in contexts for row in context.passed_over if row in order), key=order.__getitem__
     )
-    assessment = assessed(handouts.goal, contexts, steps, document) if handouts.goal else None
+    assessment = assessed(goal, contexts, steps, document) if goal else None
     return Report(steps, [context.translation for context in contexts], passed_over, assessment, hints)

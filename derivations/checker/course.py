@@ -48,7 +48,7 @@ class Handouts:
             chain.row.lead = "assume"
         asked = [*marked["via"], *marked["show"]]
         start = [*self.chains, *(chain for chain in own if chain not in asked)]
-        context = walked(settled(problems(asked, start, is_declared=True, has_goal=True)[0]), has_goal=True)
+        context = walked(settled(problems(asked, start, is_declared=True, goal={})[0]))
         for step in context.steps:
             if step.verdict not in STATED + HOLDING:
                 is_asked = (

@@ -73,8 +73,8 @@ def sure_goal(question: str, request: slice, working: str) -> tuple[str, str, bo
 def _lines(question: str, working: str) -> tuple[list[Line], Line]:
     """The question's lines, and the working's last equation. They are read together, in one notation."""
     document = read(f"{question}\n\n{working}", ".md")
-    outline = problems(chains([line_of(row) for row in document.rows]), [], False, has_goal=True)
-    work = Work([context for problem in outline for context in judged(problem, True)], document)
+    outline = problems(chains([line_of(row) for row in document.rows]), [], False, goal={})
+    work = Work([context for problem in outline for context in judged(problem)], document)
     lines = sorted([*work.asked, *work.lines], key=_place)
     posed = [line for line in lines if _place(line) < len(question)]
     ends = [line for line in lines[len(posed) :] if line.steps and not line.says(Cue.EXPLAINS)]

@@ -1,5 +1,8 @@
 """A goal is reached by deriving the statement, and in no other way."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.derivations.work import report
@@ -220,144 +223,17 @@ def test_the_goal_is_the_first_thing_in_the_report():
         assert words in next(report(text, goal="normal-equation").as_text(100))
 
 
-GOALS = {
-    "penalty": "let D: n x n\nJ = ||X theta - y||^2 + ||D theta||^2\ngiven grad(J, theta) = 0\n"
-    "show theta = (X'X + D'D)^-1 X'y",
-    "level": "let c: scalar\nJ = sum_i (y_i - c)^2\ngiven grad(J, c) = 0\nshow c = 1/m sum_i y_i",
-    "weighted": "let W: m x m symmetric positive\nJ = (X theta - y)' W (X theta - y)\n"
-    "given grad(J, theta) = 0\nshow theta = (X'W X)^-1 X'W y",
-    "least": "J = ||X theta - y||^2\ngiven grad(J, theta) = 0\nshow J = y'y - theta'X'y",
-    "given": "given X'X theta = X'y\nshow ||y - X theta||^2 = y'y - theta'X'y",
-    "kills": "P = X (X'X)^-1 X'\nshow (I - P) X = 0",
-    "reflects": "P = X (X'X)^-1 X'\nshow (I - 2 P)(I - P) = I - P",
-    "twice": "P = X (X'X)^-1 X'\nshow P P = P",
-    "turned": "P = X (X'X)^-1 X'\nshow P' = P",
-    "spread": "let y: m x 1\nc = 1/m sum_i y_i\nshow sum_i (y_i - c)^2 = y'y - m c^2",
-    "step": "let t: n x 1\ngiven X'X t = X'y\n"
-    "show theta - alpha X'(X theta - y) - t = (I - alpha X'X)(theta - t)",
-    "slope": "let W: m x m symmetric\nJ = (X theta - y)' W (X theta - y)\n"
-    "show grad(J, theta) = 2 X'W (X theta - y)",
-}
-SLOPE, BEST = "$$∇J = 2X^T(Xθ - y) + 2D^TDθ = 0$$", "$$θ = (X^TX + D^TD)^{-1}X^Ty$$"
-SQUARED = "$$P^2 = X(X^TX)^{-1}X^TX(X^TX)^{-1}X^T = P$$"
+_, *PIECES = re.split(r"^#### (.+)\n", Path(__file__).with_name("marks.txt").read_text("utf-8"), flags=re.M)
+MARKS = dict(zip(PIECES[::2], PIECES[1::2]))
 SOLUTION = "$$J = ‖Xθ - y‖^2$$ $$∇J = 2X^T(Xθ - y) = 0$$\n"
-MARKS = {
-    "the normal equation put into the cost": ("pass", "least", "$$X^TXθ = X^Ty$$ "
-        "$$J = θ^TX^TXθ - 2θ^TX^Ty + y^Ty = θ^TX^Ty - 2θ^TX^Ty + y^Ty = y^Ty - θ^TX^Ty$$"),
-    "a given equation put into the cost": ("pass", "given", "$$RSS = (y - Xθ)^T(y - Xθ) = y^Ty - 2θ^TX^Ty + "
-        "θ^TX^TXθ = y^Ty - 2θ^TX^Ty + θ^TX^Ty = y^Ty - θ^TX^Ty$$"),
-    "a signature": ("pass", "penalty", "grad J = 2X'(X theta - y) + 2D'D theta = 0\n"
-        "theta = (X'X + D'D)^-1 X'y\n- Robin"),
-    "a square X after the answer": ("person", "normal-equation", SOLUTION
-        + "$$θ = (X^TX)^{-1}X^Ty$$ For square X this reduces to $$θ = X^{-1}y$$"),
-    "a warning after the answer": ("person", "normal-equation", SOLUTION
-        + "$$θ = (X^TX)^{-1}X^Ty$$ A common error is to write $$θ = (X^TX)^{-1}Xy$$"),
-    "an answer with no dollars": ("person", "normal-equation", SOLUTION + "Hence it is (X^T X)^-1 X^T y."),
-    "an answer that is only roughly so": ("person", "normal-equation", SOLUTION + "$$θ ≈ (X^TX)^{-1}X^Ty$$"),
-    "a rule about θ alone": ("person", "cost-gradient", "$$∇(θ^Tθ) = 2θ$$ $$∇J = X^T(Xθ - y)$$"),
-    "an argument in words": ("person", "penalty", "Stack the rows of the penalty under the data, and put "
-        "zeros under the targets. That makes the problem ordinary least squares, whose solution we found in "
-        "class, and reading off the blocks gives" + BEST),
-    "an appeal to what is known": ("fail", "penalty", "This is a well known problem, and it is treated in "
-        "every textbook on the subject. After some routine algebra, which I leave out to save space, we "
-        "readily obtain" + BEST),
-    "an appeal beside a method": ("person", "penalty", "It is well known that the best residual is "
-        "perpendicular to the columns of the data with the penalty below them, and it is easy to see that "
-        "this is the same as saying" + BEST),
-    "many words in another language": ("person", "penalty", "Wir schreiben den Strafterm als weitere Zeilen "
-        "unter die Daten. Dann bleibt das Standardproblem der kleinsten Quadrate, dessen Lösung wir aus der "
-        "Vorlesung schon kennen, und daraus folgt sofort" + BEST),
-    "a matrix of the goal is turned": ("fail", "penalty",
-        "$$∇J = 2X^T(Xθ - y) + 2DD^Tθ = 0$$ $$θ = (X^TX + DD^T)^{-1}X^Ty$$"),
-    "a symmetry that is only mentioned": ("pass", "penalty",
-        "We are not told that $D$ is symmetric." + SLOPE + BEST),
-    "a special case of the penalty": ("pass", "penalty", SLOPE + BEST + r"With $D = \sqrt λ I$ it is ridge."),
-    "a name that is not understood": ("person", "ridge-solution", "L = lambda, tt = theta\n"
-        "grad J = 2X'(X tt - y) + 2L tt = 0\n=> tt = (X'X + L*I)^-1 X'y\n"
-        "The eigenvalues of this matrix are all above zero, so it has an inverse and the cost is convex."),
-    "a wrong answer that is only guessed": ("fail", "ridge-solution",
-        "So logically the minimiser has to be $$θ = 1/(1 + λ) (X^TX)^{-1}X^Ty$$"),
-    "θ on both sides": ("fail", "penalty", SLOPE + "$$θ = (X^TX)^{-1}(X^Ty - D^TDθ)$$"),
-    "a projection": ("pass", "normal-equation", "The residual is perpendicular to the columns of X:"
-        "$$X^T(y - Xθ) = 0$$ $$θ = (X^TX)^{-1}X^Ty$$"),
-    "a case of equality": ("pass", "normal-equation", r"$$\hat θ = (X^TX)^{-1}X^Ty$$ $$‖Xθ - y‖^2 = "
-        r"‖X\hat θ - y‖^2 + ‖X(θ - \hat θ)‖^2$$ The last term is not negative, with equality only at "
-        r"$θ = \hat θ$."),
-    "a cost that is called f": ("pass", "mse-gradient",
-        "$$f(θ + h) = f(θ) + 2/m h^TX^T(Xθ - y) + 1/m ‖Xh‖^2$$"
-        "$$∇f(θ) = 2/m X^T(Xθ - y)$$"),
-    "another letter for a number": ("fail", "level", "$$dL/da = -2∑_i (y_i - a) = 0$$ $$a = ∑_i y_i$$"),
-    "an answer that is called the mean": ("person", "level",
-        "$$dJ/dc = -2∑_i (y_i - c) = 0$$ So it is the mean of the data."),
-    "a false start in a sentence": ("person", "penalty",
-        SLOPE + "At first I had $θ = y^TX(X^TX + D^TD)^{-1}$, which is a row." + BEST),
-    "a false start that is struck out": ("pass", "penalty", SLOPE + " ~~$θ = X^Ty$~~ " + BEST),
-    "a check of the shapes": ("pass", "slope", "J(θ + h) = J(θ) + 2h'X'W(Xθ - y) + h'X'WXh\n"
-        "∇J = 2X'W(Xθ - y)\nThe shapes fit, as they should, since each of the products has one that is the "
-        "same on both sides:\n(n×m)(m×m)(m×1) = n×1"),
-    "the definition of the gradient": ("pass", "mse-gradient", "$f(θ + h) = f(θ) + g^Th + o(‖h‖)$ "
-        "$$f(θ + h) = 1/m ‖Xθ - y‖^2 + 2/m (Xθ - y)^TXh + 1/m ‖Xh‖^2$$ So $g^T = 2/m (Xθ - y)^TX$, and "
-        "$$∇f(θ) = 2/m X^T(Xθ - y)$$"),
-    "the word equality hides nothing": ("person", "penalty", SLOPE + "This gives the equality "
-        "$(X^TX + D^TD)θ = -X^Ty$." + BEST),
-    "terms that are set wide apart": ("pass", "penalty",
-        "grad J = 2X'X theta    - 2X'y    + 2D'D theta    = 0\ntheta = (X'X + D'D)^-1    (X'y)"),
-    "another letter for X, with noise": ("person", "normal-equation", "$$y = Aβ + ε$$ $$J(β) = ‖y - Aβ‖^2$$"
-        "$$∇J = -2A^T(y - Aβ) = 0$$ $$β = (A^TA)^{-1}A^Ty$$"),
-    "a projection after the answer": ("person", "normal-equation", "$$θ = (X^TX)^{-1}X^Ty$$ It is a "
-        "projection, so $$X^TXθ - X^Ty = 0$$"),
-    "a gradient in words": ("person", "penalty", "The cost is convex, so it is well known that the minimum "
-        "is where the gradient is nil. That is twice the data against the residual, plus twice the penalty, "
-        "and solving gives" + BEST),
-    "a slip in a sentence that is carried on": ("fail", "normal-equation", "So $J = ‖Xθ - y‖^2$, "
-        "then $J = θ^TX^TXθ - 2y^TXθ - y^Ty$, then $J = θ^T(X^TXθ - 2X^Ty) - y^Ty$, "
-        "then $∇J = 2X^TXθ - 2X^Ty = 0$, and so $θ = (X^TX)^{-1}X^Ty$."),
-    "the rank of X, beside weights": ("pass", "weighted", "$$∇J = 2X^TW(Xθ - y) = 0$$ $$rank X = n$$ "
-        "$$θ = (X^TWX)^{-1}X^TWy$$"),
-    "stacked data": ("pass", "penalty", r"Let $A = \begin{pmatrix} X \\ D \end{pmatrix}$ and "
-        r"$b = \begin{pmatrix} y \\ 0 \end{pmatrix}$. $$J = ‖Aθ - b‖^2$$" + BEST),
-    "a wrong answer after an unread line": ("fail", "penalty", r"$$J = \oint θ$$" + SLOPE
-        + "\nand from this we finally get\n$$θ = (X^TX)^{-1}X^Ty + D^TDX^Ty$$"),
-    "a special case after the answer": ("person", "penalty", SLOPE + BEST
-        + "With no penalty we get back $$θ = (X^TX)^{-1}X^Ty$$"),
-    "an answer in plain words": ("person", "penalty", "First we take the gradient, and zero it.\n"
-        "grad J = 2X'(X theta - y) + 2D'D theta = 0\nso the minimiser we want is (X'X + D'D)^-1 X'y here"),
-    "answers and nothing else": ("fail", "penalty", "We had $θ = (X^TX)^{-1}X^Ty$, and so now" + BEST),
-    "an inverse of X": ("fail", "kills", "$$(I-P)X = X - XX^{-1}(X^T)^{-1}X^TX = X - X = 0$$"),
-    "an inverse that cancels": ("pass", "kills", "$$(I-P)X = X - X(X^TX)^{-1}X^TX = X - X = 0$$"),
-    "a true line beside the way": ("person", "kills", SQUARED + "Hence $$(I-P)X = 0$$"),
-    "a lemma that closes the gap": ("person", "kills", "$$(I-P)X = X - PX$$ $$PX = X(X^TX)^{-1}X^TX = X$$"),
-    "it stops early": ("fail", "kills", "$$(I-P)X = X - PX$$"),
-    "the hard step is skipped": ("person", "reflects", "$$(I-2P)(I-P) = I - 3P + 2P^2 = I - P$$"),
-    "the hard step is taken": ("pass", "reflects", SQUARED + "$$(I-2P)(I-P) = I - 3P + 2P^2 = I - P$$"),
-    "true by luck": ("person", "reflects", SQUARED + "$$(I-2P)(I-P) = I + P - 2P^2 = I - P$$"),
-    "true by luck, in a sum": ("person", "spread",
-        "$$∑_i (y_i - c)^2 = ∑_i (y_i^2 - c^2) = ∑_i y_i^2 - mc^2 = y^Ty - mc^2$$"),
-    "written out, it cancels": ("pass", "twice", SQUARED),
-    "respelling is the proof": ("person", "turned", "$$P^T = (X^T)^T((X^TX)^T)^{-1}X^T = P$$"),
-    "a given is rewritten": ("person", "step", "$$X^T(Xt - y) = 0$$ "
-        "$$θ - αX^T(Xθ - y) - t = (I - αX^TX)(θ - t)$$"),
-    "the cost is only rewritten": ("person", "slope",
-        "$$J = ∑_i (Xθ-y)_i (W(Xθ-y))_i$$ $$∇J = 2X^TW(Xθ-y)$$"),
-    "a small move": ("pass", "slope",
-        "$$J(θ + h) = J(θ) + 2h^TX^TW(Xθ-y) + h^TX^TWXh$$ $$∇J = 2X^TW(Xθ-y)$$"),
-    "a slip in the cost's definition": ("person", "normal-equation", "$$J = θ^TX^TXθ - 2y^TXθ - y^Ty$$"
-        "$$∇J = 2X^TXθ - 2X^Ty = 0$$ $$θ = (X^TX)^{-1}X^Ty$$"),
-    "two zeros are equated": ("fail", "slope", "$$X^TWXθ = X^TWy$$ $$∇J = 0$$ $$∇J = 2X^TW(Xθ-y)$$"),
-    "a remark on the penalty": ("pass", "ridge-solution", "$$J = ‖Xθ - y‖^2 + λ‖θ‖^2$$"
-        r"$$∇J = 2X^T(Xθ - y) + 2λθ = 0$$ $$\ker(X^TX + λI) = \{0\}$$ $$θ = (X^TX + λI)^{-1}X^Ty$$"),
-    "a gradient that is left as a sum": ("person", "mse-gradient",
-        "$$L = 1/m ∑_i (θ^Tx_i - y_i)^2$$ $$∇L = 1/m ∑_i ∇(θ^Tx_i - y_i)^2 = 2/m ∑_i (θ^Tx_i - y_i)x_i$$"),
-    "a gradient that is only quoted": ("fail", "mse-gradient", r"$$\nabla MSE = \frac2m X^T(Xθ - y)$$"),
-}  # fmt: skip
 
 
-@pytest.mark.parametrize("name", MARKS)
-def test_what_is_sure_and_what_goes_to_a_person(name, tmp_path):
-    mark, goal, text = MARKS[name]
-    if goal in GOALS:
-        (tmp_path / "own.goal").write_text(GOALS[goal])
+@pytest.mark.parametrize("heading", [each for each in MARKS if not each.startswith("goal ")])
+def test_what_is_sure_and_what_goes_to_a_person(heading, tmp_path):
+    (mark, goal), text = heading.split(":")[0].split(), MARKS[heading]
+    if own := MARKS.get(f"goal {goal}"):
         goal = tmp_path / "own.goal"
+        goal.write_text(own, "utf-8")
     found = report(text, ".md" if "$" in text else ".txt", goal).as_json()["goal"]
     assert ("person" if not found["sure"] else "pass" if found["reached"] else "fail") == mark, found
 

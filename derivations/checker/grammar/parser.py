@@ -141,7 +141,7 @@ class _Parser(Cursor):
             return self.best() if token.text in _BEST else self.call()
         if token.text in ("∑", "∏"):
             self.take()
-            limits = self.scripts()
+            limits = _with_last(self.scripts())
             return node(
                 "big",
                 limits.get("_", NOTHING),
@@ -436,6 +436,14 @@ class _Parser(Cursor):
                 del self.tokens[self.place + (end := end - 1)]
             while self.accept("-"):
                 pass
+
+
+def _with_last(limits: dict[str, Node]) -> dict[str, Node]:
+    """i = 1..m under a sum is both of its limits."""
+    match limits.get("_"):
+        case Node(kind="limit", parts=(index, Node(kind="mul", parts=(first, dots, last)))) if dots == DOTS:
+            return {"_": node("limit", index, first), "^": last}
+    return limits
 
 
 def _order(factor: Node) -> int:

@@ -7,10 +7,10 @@ that hold lead from the problem to the answer. Whatever lies between the two is 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import permutations
+from itertools import pairwise
 
 from derivations.checker.judging import comparisons, costs
-from derivations.checker.judging.forms import form, is_misexpanded, is_same
+from derivations.checker.judging.forms import form, gist, is_misexpanded, is_same
 from derivations.checker.judging.targets import Target, Task
 from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.cues import Cue, may_argue
@@ -53,7 +53,7 @@ def passes_through(via: Target, work: Work) -> bool:
     worked = [side for pair in changes for side in pair if not costs.derivatives(side)]
     if costs.derivatives(left) and any(via.is_multiple(side, right) for side in worked):
         return True
-    pairs = (pair for a, b in changes for ours in via.in_its_letters(a, b) for pair in permutations(ours))
+    pairs = (pair for a, b in changes for ours in via.in_its_letters(a, b) for pair in (ours, ours[::-1]))
     return any(via.are_equal(one, left) and via.is_end(other) for one, other in pairs)
 
 
@@ -66,11 +66,15 @@ def _no_argument(target: Target, work: Work, lines: list[Line]) -> Finding:
     is_wordy = work.document.fragments > MOST_FRAGMENTS or may_argue(work.document.text, target.is_to_solve)
     if may_hide_a_slope or is_wordy or not all(line.is_read for line in work.lines):
         return Finding.UNKNOWN
-    for line in lines:
-        says_something = line.changes or line.has(Role.DEFINITION) or any(map(line.parameters_in, line.sides))
-        if says_something and any(_is_new(target, line, side) for side in line.sides):
-            return Finding.UNKNOWN
-    return Finding.NO
+    new = {
+        form(side): side
+        for line in lines
+        if line.changes or line.has(Role.DEFINITION) or any(map(line.parameters_in, line.sides))
+        for side in line.sides
+        if _is_new(target, line, side)
+    }
+    is_only_the_answer = len(new) < 2 and all(target.fits(side, target.is_end) for side in new.values())
+    return Finding.NO if is_only_the_answer else Finding.UNKNOWN
 
 
 def _is_new(target: Target, line: Line, side: Expr) -> bool:
@@ -100,7 +104,7 @@ def _ends_wrongly(target: Target, work: Work, last: Line) -> bool:
 def _has_the_cost(target: Target, line: Line) -> bool:
     """A definition is taken at its word, so the work's own cost is compared with the goal's here."""
     cost, scale = line.context.argument.cost, line.context.scale
-    own = [each.of for each in target.derivatives]
+    own = [each.of for each in target.derivatives[::-1]]  # of a Hessian, the inner one
     if own and scale:  # it never defines its cost, so another factor may be one that it lost
         return target.equals(scale.new, own[0])
     is_guessed = cost in line.context.translation.guessed_costs
@@ -120,6 +124,7 @@ def _minimiser(target: Target, work: Work) -> Found:
     solutions = [formula for formulas in answers.values() for formula in formulas]
     slopes = [line for line in work.lines if _is_true_slope(target, line)]
     squares = [line for line in work.lines if _is_one_square(target, line, solutions)]
+    squares += _other_routes(work, answers)
     working = [line for line in work.lines if line not in answers or len(line.sides) > len(answers[line]) + 1]
     if slopes or squares:
         is_whole = sum(_is_explained(line, work) for line in slopes) >= len(target.derivatives)
@@ -127,11 +132,28 @@ def _minimiser(target: Target, work: Work) -> Found:
         argument = Finding.YES if is_sure else Finding.LIKELY
     else:
         argument = _no_argument(target, work, working)
-    answer = _last_answer(target, work, answers)
+    answer = _last_answer(target, work, answers, bool(squares))
     if argument.is_so or any(map(_is_slope, work.lines)):
         return Found(answer, argument, 1 if answers else _how_far(work), bool(answers))
     has_begun = argument is Finding.UNKNOWN and any(line.changes for line in working)
     return Found(answer, argument, 1 / 3 if has_begun else 0, bool(answers))
+
+
+def _other_routes(work: Work, answers: dict[Line, list[Expr]]) -> list[Line]:
+    """The cost's change gives an equation for θ, or the cost is a parabola whose vertex is found."""
+    held = [line for line in work.lines if line.holds]
+    equations = [
+        line for line in held if line not in answers and any(c.at_optimum_of for c in line.confirmed)
+    ]
+    has_vertex = any(line.says(Cue.FINDS_A_VERTEX) for line in held) and any(
+        len(formulas) > 1 and formulas[0].shape == SCALAR for formulas in answers.values()
+    )
+    return [
+        line
+        for line in held
+        if (line.varies and any(held.index(each) > held.index(line) for each in equations))
+        or (has_vertex and any(_is_multiplied_out(line, side) for side in line.sides))
+    ]
 
 
 def _how_far(work: Work) -> float:
@@ -152,7 +174,7 @@ def _solutions(target: Target, line: Line) -> list[Expr]:
     return [side for side in line.sides if side.symbols and asked.isdisjoint(side.symbols)]
 
 
-def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]]) -> Finding:
+def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]], is_shown: bool) -> Finding:
     """The last one counts. It may stand by itself, as in "so the minimiser is …"."""
     right = [line for line in work.lines if any(target.fits(side, target.is_end) for side in line.sides)]
     last = next(reversed(answers), None)
@@ -163,6 +185,10 @@ def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]]) ->
     if last and set(right) <= {last} and _ends_wrongly(target, work, last):
         return Finding.NO
     is_asked = any(target.fits(side, target.is_end) for line in work.asked for side in line.sides)
+    if work.breaks_off and not (last or right):
+        return Finding.NO
+    if is_asked and is_shown and not last:  # "I claim that it is θ̂", and then no θ does better
+        return Finding.YES
     is_read = work.is_all_read and not any(map(_may_be_solved, work.lines))
     is_read &= not (work.speaks_of_a_mean and target.equation.left.shape == SCALAR)  # "so c is the mean"
     return Finding.NO if is_read and not (last or right or (is_asked and work.lines)) else Finding.UNKNOWN
@@ -230,7 +256,8 @@ def _is_one_square(target: Target, line: Line, solutions: list[Expr]) -> bool:
             there = (bracket.at(theta, each).at(argument.estimate_of(theta), each) for each in values)
             names = [each for each in bracket.parts if isinstance(each, e.Named | e.Blocks)]
             has_new_data = any(theta not in each.symbols for each in names)
-            is_ordinary = has_new_data and is_same(side, e.SquaredNorm(bracket))
+            is_ordinary = has_new_data and is_same(e.factors_of(side)[-1], e.SquaredNorm(bracket))
+            is_ordinary |= has_new_data and is_same(side, e.SquaredNorm(bracket))
             if is_ordinary or any(comparisons.vanishes(each, world) for each in there):
                 return True
     return False
@@ -299,6 +326,10 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     pairs = (ours for start in starts for end in sides for ours in target.in_its_letters(start, end))
     if any(target.is_start(start) and target.is_end(end) for start, end in pairs):
         return Finding.YES
+    if work.breaks_off:
+        return Finding.NO
+    if target.tasks and _ends_at_the_answer(target, work):
+        return Finding.YES
     sides = [side for line in work.lines for side in line.sides if side.symbols]
     if any(target.fits(side, target.is_end) and side not in starts for side in sides):
         return Finding.UNKNOWN
@@ -313,8 +344,30 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     return Finding.NO if is_read and not (may_close or is_doubted) else Finding.UNKNOWN
 
 
+def _ends_at_the_answer(target: Target, work: Work) -> bool:
+    """What is to be worked out may come last with no name, or with a new one, as in "so H = XᵀX"."""
+    last = work.lines[-1] if work.lines else None
+    if (
+        not (last and last.holds and last.sides)
+        or last.says(Cue.DEFINES)
+        or last.statement.chain.row.lead == "let"
+    ):
+        return False
+    return all(target.fits(side, target.is_end) for side in last.sides[last.has(Role.DEFINITION) :])
+
+
 def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
     """The line's formulas that are on the way, and are more than one of the goal's own respelled."""
+    if (
+        line not in route
+        and line.sides
+        and gist(line.sides[0], line.sides[-1]) == gist(*e.sides(target.equation))
+    ):
+        ends = {form(line.sides[0]), form(line.sides[-1])}  # it is the goal, rearranged
+        yield from (
+            side for side in line.sides[1:-1] if form(side) not in ends or _is_regrouped(target, side)
+        )
+        return
     is_derivative = Task.DIFFERENTIATE in target.tasks
     is_a_deduction = any(each.statement.chain.is_deduced for each in route)
     is_on_the_way = line in route or (is_a_deduction and any(each.rests_on for each in line.confirmed))
@@ -330,11 +383,12 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
 
 
 def _is_regrouped(target: Target, side: Expr) -> bool:
-    """A respelling that lays the next step bare: X(XᵀX)⁻¹XᵀX for HX, tr((AB)C), or (aᵀ − bᵀ)(a − b)."""
+    """A respelling that lays the next step bare: X(XᵀX)⁻¹XᵀX for HX, (AB)C, or (aᵀ − bᵀ)(a − b)."""
     if _is_ready_to_cancel(side) and not target.given:
         return True
-    if isinstance(side, e.Trace):
-        return any(isinstance(each, e.Product) for each in side.of.children)
+    factors = e.factors_of(side.of if isinstance(side, e.Trace) else side)
+    if any(isinstance(each, e.Product) for each in factors):
+        return True
     rows = [part for part in costs.outside_names(side) if isinstance(part, e.Sum) and part.shape[0] == 1]
     return Task.OPEN_BRACKETS in target.tasks and any(part.shape != SCALAR for part in rows)
 
@@ -348,7 +402,8 @@ def _prepares_a_derivative(target: Target, line: Line, side: Expr) -> bool:
     """Is a part differentiated, or is the cost multiplied out, perhaps after a small move?"""
     if len(line.sides) < 2 or not line.parameters_in(side):
         return False
-    if len(side.symbols) < 2:  # a rule about θ alone says nothing of this cost
+    arrays = [sum(symbol.shape != SCALAR for symbol in each.symbols) for each in (side, target)]
+    if len(side.symbols) < 2 or arrays[0] < min(2, arrays[1]):  # a rule for θ alone, or for numbers
         return False
     is_a_step = line.differentiates if target.fits(side) else side.shape == SCALAR
     return _is_multiplied_out(line, side) or (is_a_step and bool(line.changes))
@@ -357,11 +412,32 @@ def _prepares_a_derivative(target: Target, line: Line, side: Expr) -> bool:
 def _leaps(target: Target, lines: list[Line], between: list[Expr]) -> bool:
     """Might the hard part have been skipped? Every step is true, so truth alone cannot tell."""
     changes = [(line, a, b) for line in lines if line.holds for a, b in line.changes]
-    if any(is_misexpanded(a, b) and not target.has(b) for _, a, b in changes):
+    if any((is_misexpanded(a, b) or _is_lucky(line, a, b)) and not target.has(b) for line, a, b in changes):
         return True
     if e.find(e.Inverse, *target.formulas) and not target.given:
         return not any(_cancels_an_inverse(target, *change) for change in changes)
     return len(between) == 1 and not (target.given or target.tasks or e.find(e.Entry, *between))
+
+
+def _is_lucky(line: Line, a: Expr, b: Expr) -> bool:
+    """Would it be false, by one term's factor, if its names stood for anything else? That term is then 0."""
+
+    def free(part: Expr) -> Expr | None:
+        is_free = isinstance(part, e.Named) and not (line.parameters_in(part) and part.shape == SCALAR)
+        return Symbol(f"{part.name}′", *part.shape) if is_free and isinstance(part, e.Named) else None
+
+    a, b = (e.substituted(side, free) for side in (a, b))
+    world, terms = line.context.argument.world, e.terms_of(b)
+    if len(terms) < 3 or a.free_indices or world.trial(Equation(a, b)).holds:
+        return False
+    return any(world.trial(Equation(a - b, k * term)).holds for term in terms for k in (1, -2))
+
+
+def _has_the_inverted(side: Expr) -> bool:
+    """Is it one term, with XᵀX written out beside the name that holds its inverse?"""
+    factors = e.factors_of(side)
+    runs = [e.Product(pair) for pair in pairwise(factors)] + list(factors)
+    return any(is_same(run, each.of) for each in e.find(e.Inverse, side) for run in runs)
 
 
 def _cancels_an_inverse(target: Target, line: Line, a: Expr, b: Expr) -> bool:
@@ -374,5 +450,5 @@ def _cancels_an_inverse(target: Target, line: Line, a: Expr, b: Expr) -> bool:
         is_shown = _is_ready_to_cancel(a) or not (target.has(a) and target.has(b))
     else:
         is_gone = bool(e.find(e.Inverse, a)) != bool(e.find(e.Inverse, b))
-        is_shown = is_gone and not is_same(b, target.equation.right)
+        is_shown = (is_gone and not is_same(b, target.equation.right)) or _has_the_inverted(a)
     return is_shown and not line.context.argument.world.trial(Equation(spoiled(a), spoiled(b))).holds

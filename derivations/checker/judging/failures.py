@@ -9,7 +9,17 @@ from derivations.checker.grammar.syntax import Node
 from derivations.checker.judging import comparisons, costs, policy
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.links import Context, Link
-from derivations.checker.judging.outcomes import Doubt, Fails, Hint, Holds, Obstacle, Stated, Step, Unread
+from derivations.checker.judging.outcomes import (
+    Doubt,
+    Fails,
+    Hint,
+    Holds,
+    Obstacle,
+    Slip,
+    Stated,
+    Step,
+    Unread,
+)
 from derivations.checker.judging.posing import cost_for
 from derivations.checker.judging.stating import leave_unread
 from derivations.checker.notation.scope import Guess
@@ -79,12 +89,14 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
         doubts=doubts,
         strangers=strangers,
         is_witnessed=_is_about_the_problem(link, context) and not _strangers(left | right, context),
-        is_central=_is_central(link, context),
+        is_settled=context.has_goal and (_is_central(link, context) or _is_calculation(link, hint, context)),
     )
 
 
 def _is_about_the_problem(link: Link, context: Context) -> bool:
     """A formula in a sentence may be an aside on anything, unless it has the parameters in it."""
+    if context.translation.problem.goal:
+        return True
     has_parameters = bool(context.argument.parameters_in(*e.sides(link.equation)))
     return bool(context.translation.examples) and (has_parameters or link.row.setting in ("display", "plain"))
 
@@ -125,7 +137,7 @@ def with_strange_spellings(context: Context) -> list[Step]:
     for step in context.steps:
         if isinstance(step.outcome, Fails) and not _spellings(_trees(step)) <= known:
             outcome = replace(step.outcome, is_witnessed=False)
-            verdict = policy.verdict(outcome, context.is_declared, context.has_goal)
+            verdict = policy.verdict(outcome, context.is_declared)
             step = replace(step, outcome=outcome, verdict=verdict)
         steps.append(step)
     return steps
@@ -150,6 +162,26 @@ def _is_central(link: Link, context: Context) -> bool:
     first = link.statement.formulas[0].expr
     taken = costs.derivatives(first) if first and link.role is Role.IDENTITY else []
     return bool(taken) and isinstance(taken[0].of, e.Named) and taken[0].of is context.argument.cost
+
+
+def _is_calculation(link: Link, hint: Hint | None, context: Context) -> bool:
+    """Is it in the goal's own letters, and of a form that no premise has?
+
+    That is so of an identity, of a run of several steps, of a formula whose own shapes clash, and of an
+    equation that would hold if one of those letters were symmetric.
+    """
+    if Cue.NARROWS_A_MATRIX in link.chain.cues:
+        return False
+    goal, sides = context.translation.problem.goal or {}, e.sides(link.equation)
+    for symbol in {each for side in sides for each in side.symbols} - set(context.argument.parameters[:1]):
+        own, examples = goal.get(symbol.name), context.translation.examples
+        if own is None or (examples and (own.shape[0] == "m") != (symbol.rows == examples)):
+            return False
+    if not e.has_shape(*sides):
+        return True
+    is_run = link.role is Role.IDENTITY or len(link.chain.sides) > 2
+    needs_symmetry = hint is not None and hint.slip is Slip.NEEDS_SYMMETRY
+    return sides[0].shape == sides[1].shape and (is_run or needs_symmetry)
 
 
 def _may_redefine(link: Link, claim: Claim, hint: Hint | None, failure: Fails, context: Context) -> bool:

@@ -35,6 +35,21 @@ def is_misexpanded(product: Expr, total: Expr) -> bool:
     )
 
 
+def gist(a: Expr, b: Expr) -> Hashable:
+    """What a = b says, on whichever side each term stands, and whatever factor all of them have."""
+    terms = [*_terms(a, False), *_terms(-b, False)]
+    words = [word for _, _, word in terms]
+    for first, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        while all(word[1:] for word in words) and len({word[first] for word in words}) == 1:
+            words = [word[rest] for word in words]
+    units = [sign * max(abs(term[0]) for term in terms) for sign in (1, -1)] if terms else []
+    return frozenset(
+        frozenset((number / unit, scalars, word) for (number, scalars, _), word in zip(terms, words))
+        for unit in units
+        if unit
+    )
+
+
 def form(expr: Expr, is_turned: bool = False) -> Hashable:
     """Definitions are written out and transposes taken inside. Brackets stay, and nothing cancels."""
     return frozenset(Counter(_terms(expr, is_turned)).items())

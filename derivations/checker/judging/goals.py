@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import dropwhile, takewhile
+from itertools import dropwhile
 
 from derivations.catalogue import all_claims
 from derivations.checker.judging import arguments
@@ -17,7 +17,7 @@ from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.documents import Document
 from derivations.engine import claims
-from derivations.engine.expressions import Inverse, factors_of, find, sides
+from derivations.engine.expressions import Count, Expr, Inverse, Zero, factors_of, find
 from derivations.engine.printing import text
 
 
@@ -35,6 +35,11 @@ class Goal:
         one_way = [part for part in parts if not (isinstance(part, claims.Deduction) and part.both_ways)]
         ends = [Target(*part.conclusion) for part in one_way]
         return Goal(statement, tuple([end for end in ends if end.is_to_solve] or ends))  # not its lemma
+
+    @property
+    def letters(self) -> dict[str, Expr]:
+        counts = {str(each.size): each for end in self.ends for each in find(Count, *end.formulas)}
+        return {**counts, **{each.name: each for end in self.ends for each in end.symbols}}
 
 
 class Lack(Enum):
@@ -97,14 +102,11 @@ def assessed(
     on_the_way = [step for step in faulty if id(step) not in afterthoughts]
     if found.answer.is_so and found.argument.is_so:  # then a sentence may only quote, or take back
         carried = {step.outcome.carries for step in steps if isinstance(step.outcome, Holds)}
-        on_the_way = list(
-            takewhile(lambda step: step.row.setting != "inline" or step.row in carried, on_the_way)
-        )
-    is_wrong = any(map(_is_plainly_wrong, takewhile(lambda step: step.verdict in WRONG, on_the_way)))
-    is_wrong |= any(map(_inverts_the_data, on_the_way))
+        on_the_way = [step for step in on_the_way if step.row.setting != "inline" or step.row in carried]
+    is_wrong = any(map(_is_plainly_wrong, on_the_way))
     is_whole = all(step.statement for step in steps)  # no included file is missing
     fails = is_wrong or (is_whole and Finding.NO in (found.answer, found.argument))
-    passes = not lacks and found.answer is found.argument is Finding.YES
+    passes = not lacks and found.answer is found.argument is Finding.YES and not work.breaks_off
     is_all_clear = all(map(_is_plainly_wrong, faulty)) and not (assumes or is_unknown_route)
     own = [step for line in work.lines for step in line.steps]
     has_merit = any(map(_is_right, own)) or any(map(_is_near_miss, wrong))
@@ -132,9 +134,21 @@ def _afterthoughts(target: Target, work: Work) -> list[Line]:
 
 
 def _is_aside(step: Step, line: Line, target: Target) -> bool:
-    """Is it unread, and yet surely no false claim? So is a line with no sign, which claims nothing."""
+    """Is it unconfirmed, and yet surely no false claim? So is a line with no sign, which claims nothing."""
     has_sign = any(side.sign for side in line.statement.chain.sides)
-    return isinstance(step.outcome, Unread) and (not has_sign or _says_the_inverse_exists(line, target))
+    if isinstance(step.outcome, Unread) and (not has_sign or _says_the_inverse_exists(line, target)):
+        return True
+    return target.is_to_solve and step.verdict in UNSURE and _is_about_a_null_vector(line)
+
+
+def _is_about_a_null_vector(line: Line) -> bool:
+    """As each step of "XᵀXv = 0, so Xv = 0, so v = 0" is. That too only shows that the inverse exists."""
+    if len(line.sides) != 2 or not isinstance(line.sides[1], Zero) or not line.statement.is_understood:
+        return False
+    vectors = [each for each in line.sides[0].symbols if 1 in each.shape and "positive" not in each.traits]
+    lengths = {each.shape for each in line.context.argument.coefficients}
+    is_new = len(vectors) == 1 and vectors[0] not in line.context.translation.explained
+    return is_new and vectors[0].shape in lengths and line.statement.chain.row.setting != "display"
 
 
 def _says_the_inverse_exists(line: Line, target: Target) -> bool:
@@ -162,16 +176,7 @@ def _is_plainly_wrong(step: Step) -> bool:
     failure = step.outcome
     if not (isinstance(failure, Fails) and step.verdict in WRONG):
         return False
-    return failure.hint is not None or failure.is_central or failure.repeats is not None
-
-
-def _inverts_the_data(step: Step) -> bool:
-    """The goal has settled that X is not square, so X⁻¹ is no matter of notation."""
-    failure = step.outcome
-    if not isinstance(failure, Fails) or failure.doubts or not (failure.clash and failure.claim):
-        return False
-    inverted = [each.of for each in find(Inverse, *sides(failure.claim)) if len(each.symbols) == 1]
-    return failure.is_witnessed and any(failure.clash.parts == (each,) for each in inverted)
+    return failure.hint is not None or failure.is_settled or failure.repeats is not None
 
 
 def _is_right(step: Step) -> bool:

@@ -57,8 +57,8 @@ class Link:
 class Context:
     """What the walk through one problem has found so far."""
 
-    def __init__(self, translation: Translation, has_goal: bool) -> None:
-        self.translation, self.has_goal = translation, has_goal
+    def __init__(self, translation: Translation) -> None:
+        self.translation, self.has_goal = translation, translation.problem.goal is not None
         self.is_declared = translation.problem.is_declared
         self.argument = Argument(translation)
         self.examiner = Examiner(translation, self.argument)

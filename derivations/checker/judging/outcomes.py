@@ -110,7 +110,7 @@ class Fails:
     doubts: frozenset[Doubt | Guess] = frozenset()
     strangers: tuple[Symbol, ...] = ()  # names of which nothing has been said
     is_witnessed: bool = False  # all its names are known from the problem or from lines that hold
-    is_central: bool = False  # with hardly a word, it gives the cost's gradient or the answer
+    is_settled: bool = False  # the goal leaves it no other meaning
     repeats: Row | None = None  # an earlier line with the same slip
 
 

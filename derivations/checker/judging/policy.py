@@ -11,7 +11,7 @@ _ASSUMED = (Role.PREMISE, Role.CONDITION, Role.ANSWER)
 _MAY_BE_MEANT = (Slip.NEEDS_SYMMETRY, Slip.OTHER_COST, Slip.NOT_YET_ZERO, Slip.CANCELLED)
 
 
-def verdict(outcome: Outcome, is_declared: bool, has_goal: bool) -> str:
+def verdict(outcome: Outcome, is_declared: bool) -> str:
     """The problem `is_declared` if it is written for the checker, so that nothing is left to the prose."""
     match outcome:
         case Stated(role):
@@ -22,15 +22,15 @@ def verdict(outcome: Outcome, is_declared: bool, has_goal: bool) -> str:
             return "unreadable"
         case Fails() if outcome.strangers and not outcome.hint:
             return "unreadable"
-        case Fails() if _is_safe_to_accuse(outcome, is_declared, has_goal):
+        case Fails() if _is_safe_to_accuse(outcome, is_declared):
             return "ill-shaped" if outcome.clash else "refuted"
     return "doubtful"
 
 
-def _is_safe_to_accuse(failure: Fails, is_declared: bool, has_goal: bool) -> bool:
+def _is_safe_to_accuse(failure: Fails, is_declared: bool) -> bool:
     if failure.doubts or failure.strangers:
         return False
     if is_declared:
         return True
     is_explained = failure.hint is not None and failure.hint.slip not in _MAY_BE_MEANT
-    return failure.is_witnessed and (is_explained or (has_goal and failure.is_central))
+    return failure.is_witnessed and (is_explained or failure.is_settled)

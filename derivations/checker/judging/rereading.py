@@ -17,11 +17,11 @@ from derivations.checker.outline.problems import Problem, alone, parts_of
 MOST_TRIALS = 12  # of other notations for a part. A single line gets none
 
 
-def judged(problem: Problem, has_goal: bool) -> list[Context]:
+def judged(problem: Problem) -> list[Context]:
     """The problem as a whole, and then each part that is better understood alone."""
-    whole = walked(settled(problem), has_goal)
+    whole = walked(settled(problem))
     found = [whole]
-    if has_goal or problem.is_declared:
+    if whole.has_goal or problem.is_declared:
         return found
     parts = parts_of(problem)
     lines = [[chain] for part in parts if len(part) > 1 for chain in part]
@@ -34,7 +34,7 @@ def judged(problem: Problem, has_goal: bool) -> list[Context]:
         translation = settled(alone(part[:end], problem), trials)
         if not any(each.chain in lost and each.is_understood for each in translation.statements):
             continue
-        again = walked(translation, has_goal, frozenset([Doubt.READ_ALONE]))
+        again = walked(translation, frozenset([Doubt.READ_ALONE]))
         claims = {step.chain for step in again.steps if not isinstance(step.outcome, Stated)}
         gained = (lost & claims) - _not_understood(again.steps)
         again.steps, again.passed_over = [step for step in again.steps if step.chain in gained], []

@@ -45,8 +45,8 @@ _SHOW_A_SCALE = (Role.IDENTITY, Role.CONSEQUENCE, Role.TO_FIRST_ORDER)
 _NAMINGS = (Role.DEFINITION, Role.NAMING, Role.OBJECTIVE, Role.MODEL)
 
 
-def walked(translation: Translation, has_goal: bool, doubts: frozenset[Doubt] = frozenset()) -> Context:
-    context = Context(translation, has_goal)
+def walked(translation: Translation, doubts: frozenset[Doubt] = frozenset()) -> Context:
+    context = Context(translation)
     context.doubts |= doubts
     for statement in translation.statements:
         chain, count = statement.chain, len(context.steps)
@@ -61,7 +61,7 @@ def walked(translation: Translation, has_goal: bool, doubts: frozenset[Doubt] = 
                 context.doubts.add(Doubt.OTHER_COST)
             _chain(statement, context)
         elif outcome := (stating.lone_formula if chain.sides else stating.declaration)(statement, context):
-            verdict = policy.verdict(outcome, context.is_declared, has_goal)
+            verdict = policy.verdict(outcome, context.is_declared)
             context.steps.append(Step(chain.row, verdict, outcome, statement=statement))
         context.argument.is_spent |= chain.is_deduced
         if chain in translation.problem.borrowed:
@@ -145,7 +145,7 @@ def _record(link: Link, outcome: Outcome, context: Context) -> None:
         outcome = replace(outcome, carries=outcome.carries or next(rows, None))
         if (earlier := chain.rows[link.before]) is not link.row and link.k > 1:
             outcome = replace(outcome, compared_with=earlier, passes_over=link.before < link.k - 1)
-    verdict = policy.verdict(outcome, context.is_declared, context.has_goal)
+    verdict = policy.verdict(outcome, context.is_declared)
     context.steps.append(Step(link.row, verdict, outcome, link.role, link.statement, link.k))
 
 

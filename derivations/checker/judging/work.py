@@ -11,7 +11,7 @@ from derivations.checker.judging.forms import is_same
 from derivations.checker.judging.links import Context
 from derivations.checker.judging.outcomes import Fails, Holds, Step
 from derivations.checker.notation.translated import Translated
-from derivations.checker.outline.cues import Cue, speaks_of_a_mean
+from derivations.checker.outline.cues import Cue, breaks_off, speaks_of_a_mean
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.documents import Document
 from derivations.engine import expressions as e
@@ -59,6 +59,8 @@ class Line:
     @property
     def is_read(self) -> bool:
         unread = [step for step in self.steps if step.verdict == "unreadable"]
+        if not any(side.sign for side in self.statement.chain.sides):
+            unread = []  # it claims nothing
         is_exact = all(side.sign != "≈" for side in self.statement.chain.sides)
         return is_exact and not self.statement.misfits and all(step.role is Role.BOUND for step in unread)
 
@@ -73,6 +75,14 @@ class Line:
         is_guessed = any(each.guesses for each in self.statement.formulas)
         is_guessed |= any(part in usual for side in self.sides for part in e.find(e.Named, side))
         return self.is_read and not (is_guessed or any(map(self.says, (Cue.SUPPOSES, Cue.DENIES, Cue.ASKS))))
+
+    @property
+    def varies(self) -> bool:
+        """Does it work out how a formula changes, as dJ = … and J(θ + h) = … do?"""
+        parts = [part for side in self.sides for part in side.parts]
+        return any(isinstance(part, e.At) and isinstance(part.value, e.Sum) for part in parts) and bool(
+            self.changes
+        )
 
     @property
     def differentiates(self) -> bool:
@@ -108,3 +118,12 @@ class Work:
         may_end_in_the_answer = re.search(r"\by\b", ending)
         is_hidden = document.fragments > lone or may_end_in_the_answer
         self.is_all_read = not is_hidden and all(line.is_read for line in self.lines)
+
+    @cached_property
+    def breaks_off(self) -> bool:
+        """Does it give up, or stop in the middle of a sentence, after a formula that was read?"""
+        stating = [line for line in self.lines if len(line.statement.roles) > 1]
+        if not (stating and stating[-1].is_read):
+            return False
+        last = stating[-1].statement.chain.rows[-1].typed
+        return breaks_off(last + self.document.text.rpartition(last)[2])

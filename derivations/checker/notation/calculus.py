@@ -143,9 +143,9 @@ def _by(f: Expr, variable: Expr, scope: Scope) -> Expr:
             return _by(f, e.Entry(of, row, column), scope)
         case e.Entry(of, row, column) if scope.is_number(f):
             return e.Entry(_by(f, of, scope), row, column)
-        case e.Named(name) if shape := scope.shape(variable):  # the chain rule's ∂L/∂ŷ
+        case e.Named(name, body) if shape := scope.shape(variable):  # the chain rule's ∂L/∂ŷ
             stand_in = Symbol(name + "′", *shape)
-            moved = e.substituted(f, lambda part: stand_in if part is variable else None)
+            moved = e.substituted(f, lambda part: stand_in if part is variable or part == body else None)
             if moved is not f:
                 return e.At(e.Gradient(moved, stand_in), stand_in, variable)
     raise UnreadableError("it is not clear how the formula depends on what it is differentiated by")

@@ -67,6 +67,8 @@ class Names:
             self.size_letters |= set(letters)
             if len(self.size_letters) > MOST_SIZES and self.problem.is_declared:
                 raise LimitError(f"the sizes are past the limit of {MOST_SIZES} letters")
+            if symbol.name in COUNTS and ">" in row.texts:
+                continue
             is_strict = self.problem.is_declared or row.is_handed_out
             if not is_strict and (
                 self.letters.has_design
@@ -98,7 +100,8 @@ class Names:
         own = (self.features, self.examples) if self.has_columns else (self.examples, self.features)
         said = zip(own, self.said_shape or ())
         used = [(size, letter) for letter in self.counted for size in (self.examples, self.features)]
-        for size, letter in (*said, *self.said_sizes, *used):
+        is_asked = "n" in self.counted and "n" in (self.problem.goal or ())  # as in tr(H) = n
+        for size, letter in (*said, *self.said_sizes, *[(self.features, "n")] * is_asked, *used):
             is_free = all(self.sizes.resolved(each) == each for each in letters_in(letter))
             if is_free and str(self.sizes.resolved(size))[0] == "?":
                 self.sizes.same(size, letter)
@@ -109,7 +112,8 @@ class Names:
         return Symbol(symbol.name, *symbol.shape, self._traits(symbol.name))
 
     def _adopt(self, symbol: Symbol, ref: Reference, letters: list[str]) -> None:
-        if self.letters.is_target(ref) and symbol.rows != 1:
+        is_feature = self.letters.is_one_feature and ref.key == "x"
+        if (self.letters.is_target(ref) or is_feature) and symbol.rows != 1:
             self.examples = symbol.rows
             self.meanings[EXAMPLES] = e.Count(symbol.rows)
         if self.problem.is_declared or not self.letters.has_design:
@@ -290,6 +294,8 @@ class Names:
         elif kind is Kind.MATRIX:
             is_square = traits and (traits != ("orthonormal",) or key not in self.usual_traits or key == "V")
             shape = size, size if is_square else self.sizes.unknown()
+            if (own := (self.problem.goal or {}).get(key)) and len({1, *own.shape}) == 3:
+                self.sizes.keep_apart(*shape)  # a slip must not make the goal's matrix square
         elif kind is Kind.ROW:
             shape = 1, size
         else:

@@ -103,7 +103,9 @@ def finished_translation(names: Names, done: dict[Statement, Translated]) -> Tra
 
     counts = [finished(e.Count(size)) for size in (names.examples, names.features) if is_regression]
     statements = [_finished(done[each], finished) for each in names.problem.statements]
-    known = [*names.data.values(), *names.parameters, *(names.meanings[key] for key in names.declared)]
+    goal = names.problem.goal
+    given = [*names.declared, *([*goal, *(letters.system or ())] if goal else ())]
+    known = [*names.data.values(), *names.parameters, *filter(None, map(names.meanings.get, given))]
     return Translation(
         problem=names.problem,
         statements=statements,

@@ -23,19 +23,20 @@ from derivations.checker.outline.systems import system_in
 _USUAL = frozenset([*"XxYytIΦφδ𝟙", *USUAL_PARAMETERS - {"W"}, *CONSTANTS, *COUNTS, *FUNCTIONS - {"f", "g"}])
 
 
-def without_asides(chains: list[Chain]) -> list[list[Chain]]:
+def without_asides(chains: list[Chain], of_the_goal: set[str]) -> list[list[Chain]]:
     """The problem itself, and then each general rule that it quotes, such as ∇ xᵀAx = (A + Aᵀ)x.
 
     A rule has letters of its own, so it is a problem of its own.
     """
     tied = {ref.key for chain in chains if is_setting(chain) or system_in(chain) for ref in chain.references}
     tied |= {key.swapcase() for key in tied if key in ("w", "W", "a", "A")}
+    tied |= of_the_goal
     moves_x = any(system_in(chain) or (is_cost(chain) and "x" in _moved(chain, chains)) for chain in chains)
     main: list[Chain] = []
     asides: list[list[Chain]] = []
     declarations: dict[str, Chain] = {}
     its_own: set[str] = set()  # the names that the last aside has defined or assumed something of
-    defined: set[str] = set()  # A is the letter of most rules, unless the problem has given it a meaning
+    defined = of_the_goal - (_USUAL - {"X"})  # and A, the letter of most rules, once the problem defines it
     for k, chain in enumerate(chains):
         for each in chains[k : k + 3]:  # a name may be explained just after its use
             is_explaining = each.head is not None and each.head.key in {
@@ -49,7 +50,7 @@ def without_asides(chains: list[Chain]) -> list[list[Chain]]:
         names = {ref.key for ref in chain.references}
         foreign = {ref.key for ref in chain.references if not _is_usual(ref) and ref.key not in tied}
         by_data = {ref.key for tree in chain.trees for ref in variables(tree)} & (
-            {"X", "y"} if moves_x else set("Xxy")
+            {"X", "y"} if moves_x or "x" in of_the_goal else set("Xxy")
         )
         goes_on = bool(asides) and (
             bool(names & its_own) or (chain.is_deduced and asides[-1][-1] is chains[k - 1])
@@ -63,6 +64,7 @@ def without_asides(chains: list[Chain]) -> list[list[Chain]]:
         else:
             main.append(chain)
             defined |= {chain.head.key} & {"A"} if chain.head else set()
+            tied |= names if of_the_goal else set()
             continue
         if chain.head and not chain.head.indices and chain.head.key not in _USUAL - CONSTANTS:
             its_own.add(chain.head.key)

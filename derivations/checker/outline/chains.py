@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
 from derivations.checker.grammar.lines import Line, Side
 from derivations.checker.grammar.references import Reference, head_of, reference, references
@@ -91,15 +90,16 @@ def _goes_on_without_a_sign(chain: Chain, line: Line) -> bool:
     return are_alike and (is_below or line.row.lead in ARROWS)
 
 
+def _is_a_reason(chain: Chain, earlier: list[Chain], row: Row) -> bool:
+    """It stands at the end of an earlier step's line, after "since" or in brackets."""
+    lines = {each.line for other in earlier for each in other.rows} - {row.line}
+    return chain.row.line in lines and (Cue.EXPLAINS in chain.cues or chain.row.is_in_brackets)
+
+
 def _continued(found: list[Chain], row: Row) -> Iterator[Chain]:
     """The chains that a line may go on from. It passes over a reason, and a display over a sentence."""
     recent = [chain for chain in reversed(found[-8:]) if chain.sides]
-    reasons = {
-        chain
-        for chain, earlier in pairwise(recent)
-        if Cue.EXPLAINS in chain.cues and chain.row.line in {each.line for each in earlier.rows} - {row.line}
-    }
-    recent = [chain for chain in recent if chain not in reasons]
+    recent = [chain for k, chain in enumerate(recent) if not _is_a_reason(chain, recent[k + 1 :], row)]
     if row.setting in ("display", "plain"):
         yield from (chain for chain in recent if chain.rows[-1].setting == row.setting)
     yield from recent

@@ -12,7 +12,7 @@ _SAID_OF = re.compile(
     r"(?<!\w)(?<!\b\w )(?P<name>[A-ZΑ-Ω])(?: and (?P<second>[A-ZΑ-Ω]))? (?:to |must |should )?"
     rf"(?:is|are|be|being)\b(?P<words>(?: \w+){{0,7}}? (?:{_TRAITS}))"
     rf"|(?P<before>(?:not? |non.?)?(?:{_TRAITS}))(?: \w+){{0,2}}? (?:matrix )?"
-    r"(?P<after>[B-HJ-ZΑ-Ω]|A(?! [a-z]{3}))\b(?! \w\b)"
+    r"(?P<after>[B-HJ-ZΑ-Ω]|A(?! (?!and\b)[a-z]{3}))\b(?! \w\b)"
 )
 
 _METHODS = re.compile(
@@ -27,6 +27,20 @@ _APPEALS = re.compile(
     r"\b(?:known|standard|usual|obvious|clear|trivial|omit|routine|straightforward|eas(?:y|ily)|readily"
     r"|(?:text)?book|lecture|slides|wikipedia|by definition|theorem|intuit|makes sense|must be|has to be)",
     re.IGNORECASE,
+)
+_SKIPS = re.compile(
+    r"\b(?:omit|skip|routine|after some|matrix calculus|by inspection|standard result"
+    r"|(?:everything|it all|all the terms|terms all) (?:\w+ )?(?:cancel|simplif|work))",
+    re.IGNORECASE,
+)
+_GIVES_UP = re.compile(
+    r"\b(?:(?:not|n't|un) ?(?:sure|know|see) (?:how|what|where)|out of time|todo\b|stuck\b|remains to"
+    r"|(?:could|did|have|can) ?n[o']?t (?:\w+ )?(?:get|manage|finish|work|figure|find)|still (?:have|need) to"
+    r"|unfinished|incomplete|g[ai]ve up|next,? (?:I|we) (?:would|need))",
+    re.IGNORECASE,
+)
+_LEFT_OPEN = re.compile(
+    r"(?:[=:,]|=[\\ ]*\?+|\b(?:and|we|so|the|of|to|using|get|gives|then))[\s$]*(?:\.\.+|…)?\Z"
 )
 _COMMONEST = frozenset("the is and of so to it we this that".split())
 MOST_IDLE_WORDS = 20  # of three letters or more. So few are no argument, whatever they say
@@ -53,6 +67,8 @@ class Cue(Enum):
     MARKS_EQUALITY = r"\bwith equality\b|\bequality (?:holds |needs|requires|only|iff?\b|when)"
     NUMBERS_A_PROBLEM = r"\b(?:problem|question|exercise) \d"
     DIFFERENTIATES = r"\b(?:differentiat|derivative|gradient|first.order)"
+    FINDS_A_VERTEX = r"\b(?:vertex|parabola)"
+    NARROWS_A_MATRIX = r"\b(?:square|symmetric|diagonal|ortho\w+)\b(?! (?:entr|each|it\b|of\b|is\b))"
     PROJECTS = r"\b(?:orthogonal|perpendicular|projection)"
     ONE_EXAMPLE = (
         r"\b(?:one|single|each|per) (?:\w+ )?(?:example|sample|point|observation)|\bstochastic|\bSGD\b"
@@ -68,6 +84,7 @@ _ANYWHERE = (
     Cue.SETS_TO_ZERO,
     Cue.DIFFERENTIATES,
     Cue.PROJECTS,
+    Cue.FINDS_A_VERTEX,
     Cue.ONE_EXAMPLE,
     Cue.NARROWS_THE_DATA,
 )
@@ -87,15 +104,25 @@ def cues(row: Row, earlier: frozenset[Cue]) -> frozenset[Cue]:
 def may_argue(text: str, is_gradient_a_method: bool) -> bool:
     """Could its words be an argument by themselves?
 
-    They are none if they are few. Nor are they if they are English, name no method, and appeal to what is
-    known or obvious.
+    They are none if they are few. Nor are they if they are English and say that the calculation is left out,
+    or appeal to what is known or obvious and name no method.
     """
     words = re.findall(r"(?<![\\A-Za-z{])[a-z]{2,}|[^\W\d_A-Za-zΑ-ωᵀ⁰-₟²]", text.lower())
     if sum(len(word) > 2 or not word.isascii() for word in words) <= MOST_IDLE_WORDS:
         return False
     is_english = 10 * sum(word in _COMMONEST for word in words) >= len(words)
     has_method = _METHODS.search(text) or (is_gradient_a_method and "gradient" in text.lower())
-    return bool(has_method) or not (is_english and _APPEALS.search(text))
+    return not (is_english and (_SKIPS.search(text) or (_APPEALS.search(text) and not has_method)))
+
+
+def breaks_off(ending: str) -> bool:
+    """Do the last lines say that the work is not finished, or stop in the middle of a sentence?
+
+    >>> breaks_off("I am not sure how to go on."), breaks_off("So $X^Ty = $"), breaks_off("So we are done.")
+    (True, True, False)
+    """
+    ending = re.sub(r"\\end\{\w+\*?\}|\\\]", "", ending).strip()
+    return bool(_GIVES_UP.search(ending) or _LEFT_OPEN.search(ending[-40:]))
 
 
 def speaks_of_a_mean(words: str) -> bool:

@@ -1,5 +1,6 @@
 """A page split into problems. Each gets one notation, and only its own premises."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
@@ -25,6 +26,7 @@ from derivations.checker.outline.numbers import with_numbers
 from derivations.checker.outline.passages import is_unlike, passages
 from derivations.checker.outline.roles import THE_NOISE, Statement, statements
 from derivations.checker.outline.systems import system_in
+from derivations.engine.expressions import Expr
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,24 +37,25 @@ class Problem:
     letters: Letters
     traits: dict[str, tuple[str, ...]]  # that its sentences give to matrices
     is_declared: bool
+    goal: Mapping[str, Expr] | None = None  # its symbols and counts, by name
     borrowed: frozenset[Chain] = frozenset()  # definitions that an earlier problem has, and judges
 
 
 def problems(
-    chains: list[Chain], handed_out: list[Chain], is_declared: bool, has_goal: bool
+    chains: list[Chain], handed_out: list[Chain], is_declared: bool, goal: Mapping[str, Expr] | None
 ) -> list[Problem]:
     """What the instructor has `handed_out` stands first. With a goal, only quoted rules stand apart."""
     if is_declared:
-        return [_problem([*handed_out, *chains], {}, is_declared)]
+        return [_problem([*handed_out, *chains], {}, is_declared, goal)]
     chains = list(with_numbers([each for chain in chains for each in as_moments(chain)]))
     words = {chain: _words_about(chain, after) for chain, after in pairwise([*chains, None]) if chain}
     found: list[Problem] = []
     earlier: dict[str, Chain] = {}
-    for passage in [chains] if handed_out or has_goal else passages(chains):
-        own, *asides = without_asides([*handed_out, *passage])
+    for passage in [chains] if handed_out or goal is not None else passages(chains):
+        own, *asides = without_asides([*handed_out, *passage], set(goal or ()))
         main = _with_definitions(own, earlier)
-        problem = replace(_problem(main, words, is_declared), borrowed=frozenset(main) - frozenset(own))
-        found += [problem] * bool(own) + [_problem(each, words, is_declared) for each in asides]
+        problem = replace(_problem(main, words, is_declared, goal), borrowed=frozenset(main) - frozenset(own))
+        found += [problem] * bool(own) + [_problem(each, words, is_declared, goal and {}) for each in asides]
         earlier |= {key: statement.chain for statement in problem.statements if (key := statement.defines)}
     return found
 
@@ -76,7 +79,7 @@ def alone(part: list[Chain], problem: Problem) -> Problem:
     chains = _with_definitions([*cost, *part], {each.defines: each.chain for each in before})
     letters = letters_of(chains, False)
     borrowed = frozenset(chains) - frozenset(part)
-    return Problem(statements(chains, letters, False), letters, problem.traits, False, borrowed)
+    return Problem(statements(chains, letters, False), letters, problem.traits, False, borrowed=borrowed)
 
 
 def _is_apart(chain: Chain, cost: Chain) -> bool:
@@ -108,11 +111,13 @@ def _with_definitions(chains: list[Chain], earlier: dict[str, Chain]) -> list[Ch
     return done
 
 
-def _problem(chains: list[Chain], words: dict[Chain, str], is_declared: bool) -> Problem:
+def _problem(
+    chains: list[Chain], words: dict[Chain, str], is_declared: bool, goal: Mapping[str, Expr] | None
+) -> Problem:
     chains = chains if is_declared else _with_factors_first(chains)
     letters = letters_of(chains, is_declared or any(chain.row.is_handed_out for chain in chains))
     traits = said_traits(". ".join(words.get(chain, "") for chain in chains))
-    return Problem(statements(chains, letters, is_declared), letters, traits, is_declared)
+    return Problem(statements(chains, letters, is_declared), letters, traits, is_declared, goal)
 
 
 def _with_factors_first(chains: list[Chain]) -> list[Chain]:

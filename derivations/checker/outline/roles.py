@@ -288,7 +288,11 @@ def _opening(chain: Chain, so_far: _SoFar) -> Role | None:
         return Role.UPDATE
     is_variable = bool(letters.parameter(head)) and not letters.is_estimate(head)
     is_assumed = chain.row.lead == "assume" or (chain.row.lead == "let" and is_variable)
-    if is_assumed and so_far.is_declared and not _is_new(head, chain.trees[1:], so_far):
+    if (
+        is_assumed
+        and (so_far.is_declared or chain.row.is_handed_out)
+        and not _is_new(head, chain.trees[1:], so_far)
+    ):
         return None
     is_sum_of_names = chain.trees[1].kind == "add" and all(
         term.kind == "name" for term in chain.trees[1].parts

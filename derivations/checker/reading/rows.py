@@ -18,8 +18,8 @@ _UNFINISHED = (*RELATIONS, *OPERATORS, *ARROWS, "_", "^")
 _NUMBERING = re.compile(
     r"(?:\s|\\q?quad|&|\.\.|dots)[(\[（](?:\d{1,2}(?:[.-]\d{1,2}){0,2}[a-z]?|\*{1,3})[)\]）]\Z"
 )
-_SHAPE = re.compile(r"\(\w (?:x|×|\\times) \w\)")
-_FULL_STOP = re.compile(r"(?<=[^\s.])\. +[A-Z](?:[a-z]| is |ED)")  # and the start of the next sentence
+_SHAPE = re.compile(r"\(\w(?: x | ?× ?| ?\\times )\w\)")
+_FULL_STOP = re.compile(r"(?<=[^\s.])\. +[A-Z](?:[a-z]| is |ED)|(?<= 0)\. ")  # before a new sentence
 _SIDE = re.compile("[LR]HS")
 _LEADS = dict.fromkeys(("let", "set", "setting", "define", "where"), "let")
 _LEADS |= dict.fromkeys(("assume", "assuming", "suppose"), "assume")
@@ -80,6 +80,10 @@ class Row:
         return self.setting in ("display", "inline")
 
     @property
+    def is_in_brackets(self) -> bool:
+        return self.source.text.endswith((" (", "&("), 0, self.tokens[0].start)
+
+    @property
     def texts(self) -> list[str]:
         return [token.text for token in self.tokens]
 
@@ -124,6 +128,7 @@ def rows_in(source: Source, tokens: list[Token], setting: Setting) -> list[Row]:
                 and not lead
                 and before.strip() in ("", "and")
                 and rows[-1].lead not in ARROWS
+                and (not part or ". " not in source.text[rows[-1].tokens[-1].end : part[0].start])
             ):
                 lead = rows[-1].lead  # let a = 1, b = 2
             if len(rows) > first:

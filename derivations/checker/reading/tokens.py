@@ -48,6 +48,8 @@ _PATTERN = re.compile(
     | (?P<markup> </?su[bp]> )
     | (?P<starred> (?<=[θβwaxr])\*(?=[ ]?[=),]|$) )
     | (?P<number> [0-9]*\.[0-9]+ | [0-9]+ | [½¼] )
+    | (?P<english> (?:I|[Ww]e|[Ii]t|[Ll]et|[Tt]h(?:at|ere)|[a-z]+n)['’](?:ll|m|ve|d|s|t|re)\b
+        | (?:i\.e|e\.g|w\.r\.t)\. )
     | (?P<word> (?:[A-Za-zÀ-ÖØ-öø-ɏΑ-ωϑϕϵℝℓℒẐ-ẑ𝐀-𝟋][\u0300-\u036f\u20d7]*)+ )
     | (?P<command> \\(?:tag|operatorname|hspace)\* | \\(?!not=)[A-Za-z]+ )
     | (?P<sign> \\not= | \\. | <=> | [-=]{{1,2}}> | [=:<>!]= | =: | <-(?=[ ])
@@ -181,7 +183,8 @@ class _Lexer:
             content = grouped(self.stretch(first, last))
             if mark := re.compile(r"\s*(?:\^|\\?_)").match(self.document, after, end):
                 after = self.argument(mark.end(), end)[2]
-            return [token._replace(is_seen=True) for token in content[:1]] + content[1:], after
+            is_a_term = inside.lstrip().startswith(("+", "-"))  # and no factor of what stands before it
+            return [token._replace(is_seen=not is_a_term) for token in content[:1]] + content[1:], after
         if name in spellings.TEXTS or (
             name in spellings.UPRIGHT and re.fullmatch(r"\s*[A-Za-z]{2,}\s*", inside)
         ):
@@ -221,6 +224,8 @@ def _simple(match: re.Match[str]) -> list[tuple[str, str]]:
         return [pair for inner in _PATTERN.finditer(script) for pair in _simple(inner)]
     if kind == "markup":
         return [("sign", "}")] if "/" in text else [("sign", "_" if "b" in text else "^"), ("sign", "{")]
+    if kind == "english":
+        return [("prose", text)]
     if kind == "starred":
         return [("sign", "^"), ("sign", "*")]
     if kind == "environment":

@@ -21,7 +21,7 @@ _ENGLISH = frozenset(
     let set setting define put use where assume assuming suppose therefore hence thus so then and
     with for all every each if when since because is are be the of to we get gives has have or in on
     it that this which given such subject otherwise else from also now here note repeat until step
-    as an at but yet its our any one two got via
+    as an at but yet its our any one two got via means denotes
     """.split()
 )
 _SPELLED = GREEK | {
@@ -137,7 +137,7 @@ def _is_prose(token: Token, names: frozenset[str], is_plain: bool, before: Token
         return False
     if word == "QED":
         return True
-    is_apart = before.kind == "gap" or token.start - before.end > 1
+    is_apart = before.kind in ("gap", "prose") or token.start - before.end > 1
     if (
         word == "by"
         and is_plain
