@@ -354,6 +354,19 @@ def test_a_solution_on_lists_is_recognised_without_numpy(tmp_path):
     assert "the built-in task normal_equation; arrays = lists" in done.stdout, done
 
 
+def test_weights_are_not_taken_for_a_theta_that_the_cost_ignores(tmp_path):
+    code = "import numpy as np\ndef f(y, y_pred, sample_weight):\n"
+    code += "    return np.sum(sample_weight * (y - y_pred) ** 2) / np.sum(sample_weight)"
+    keys = draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["f"]
+    assert (keys["task"], keys["call"]) == ("solution", "f(y, y_pred, sample_weight) -> result")
+
+
+@pytest.mark.parametrize(("name", "said"), [("t", "t >= 0"), ("tau", "tau is between 0 and 1")])
+def test_a_guess_that_the_docstring_contradicts_is_left_to_the_instructor(tmp_path, name, said):
+    code = f"import numpy as np\ndef f(z, {name}):\n    'Here {said}.'\n    return np.maximum(z - {name}, 0)"
+    assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
+
+
 def test_only_what_is_marked_as_solution_is_set(tmp_path):
     code = edited(RIGHT, "def normalEqn(X, y):\n", "def normalEqn(X, y):\n    ### BEGIN SOLUTION\n")
     assert list(draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections) == ["normal_eqn"]

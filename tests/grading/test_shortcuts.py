@@ -228,6 +228,41 @@ def test_the_instructor_is_told_how_to_settle_an_overflow(scores, linreg, host):
         assert (grade.passed, grade.review) == (passes, None)
 
 
+GUARDED = """import numpy as np
+def share(y_true, y_pred):
+    size = abs(y_true) + abs(y_pred)
+    return np.mean(abs(y_true - y_pred) / np.where(size == 0, 1, size))
+def widths(X):
+    width = X.max(axis=0) - X.min(axis=0)
+    return np.where(width == 0, 1, width)
+def lasso(X, y, lam, lr, n_iters):
+    w = np.zeros(X.shape[1])
+    for _ in range(n_iters):
+        z = w - lr * X.T @ (X @ w - y) / len(y)
+        w, old = np.sign(z) * np.maximum(abs(z) - lr * lam, 0), w
+    return w
+"""
+# A task, a piece of the solution, and wrong code for it.
+SETTLED = {
+    "a zero that the solution settles": ("share", "np.where(size == 0, 1, size))", "np.where(size == 0, 1, size)) * len(size) / max(1, np.count_nonzero(size))"),
+    "nearly equal for equal": ("widths", "width == 0", "np.isclose(X.max(axis=0), X.min(axis=0))"),
+    "a stop in a long run with a penalty": ("lasso", "    return w", "        if np.allclose(w, old): break\n    return w"),
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    return week_from(GUARDED, tmp_path_factory.mktemp("guarded")) / "assignment.ini"
+
+
+@pytest.mark.sweep(2)
+@pytest.mark.parametrize(("task", "old", "wrong"), SETTLED.values(), ids=SETTLED)
+def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wrong):
+    grader = Grader(load_assignment(guarded), [task])
+    grades = [grader.grade(submission(edited(GUARDED, old, new)), host).tasks[0] for new in (old, wrong)]
+    assert [(grade.passed, grade.review) for grade in grades] == [(True, None), (False, None)], grades
+
+
 def test_predictions_are_tried_on_a_square_table_of_new_examples(mark):
     work = edited(FORECAST[1], "return X @", "return (X if len(X) != len(X.T) else X.T) @")
     assert [task.passed for task in mark(NUMPY + work, FORECAST[0]).tasks] == [True, False]

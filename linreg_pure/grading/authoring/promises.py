@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..assignment.keys import NUMBER, bounds_in
-from ..model import Section
+from ..model import Bound, Section
 from ..tasks import deal
 from ..tasks.bounds import boundable, is_within
 from .trials import SEED
@@ -63,16 +63,24 @@ def has_one_feature(docstring: str) -> bool:
     return bool(ONE_FEATURE.search(" ".join(docstring.split())))
 
 
-def stated_bounds(docstring: str, section: Section, names: list[str]) -> Iterator[str]:
-    """`names` are the parameters that the call's slots go to. A bound must admit most ordinary cases."""
+def all_bounds(docstring: str) -> list[Bound]:
     text = " ".join(docstring.replace("`", "").lower().split())
     for wording, comparison in WORDINGS.items():
         text = re.sub(wording, comparison, text)
     if not re.search(r"\bm\b", text):  # so it has another letter for the examples
         text = re.sub(r"\bn\b", "m", text)
+    return list(dict.fromkeys(bounds_in(text)))
+
+
+def bounds_on(name: str, docstring: str) -> list[Bound]:
+    return [bound for bound in all_bounds(docstring) if bound.word == name.lower()]
+
+
+def stated_bounds(docstring: str, section: Section, names: list[str]) -> Iterator[str]:
+    """`names` are the parameters that the call's slots go to. A bound must admit most ordinary cases."""
     words = {name.lower(): slot.word.lower() for name, slot in zip(names, section.call.slots)}
     cases = deal(section._replace(bounds=()), SEED)
-    for bound in dict.fromkeys(bounds_in(text)):
+    for bound in all_bounds(docstring):
         word = words.get(bound.word)
         if word in boundable(section) or (bound.word == "m" and not word):
             bound = bound._replace(word=word or "m")

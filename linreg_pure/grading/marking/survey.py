@@ -149,9 +149,11 @@ class Survey(BranchCaller):
         for trial in self.trials([case]):
             if all(self.agreeing(trial, [nudged(self.section, sent, set(), False, *way) for way in WAYS])):
                 return not trial.strains
-            is_on_a_threshold = case.tame and any(how == "tied" for _, how in trial.felt)
-            if is_on_a_threshold or self.is_steady(trial, keeps_ties=True):
+            is_tied = any(how == "tied" for _, how in trial.felt)
+            if case.tame and is_tied:
                 return False
+            if self.is_steady(trial, keeps_ties=True):  # it counts if a branch is there to settle it
+                return self.is_special(trial) and not (is_tied or trial.strains)
         return None
 
     def sound_ordinary(self) -> list[Case]:

@@ -35,7 +35,7 @@ DRAWN, DRAWS = "drawn", 320  # the kind of most of them, and their count
 ALPHABETS = [(0, 2), (0, 2, -2), (2, 3), (-2, 2), (0, 0, 3, -2), (0, 1), (-1, 1, 0), (2, 2, 2, -3), (1, 2, 3)]
 SPARE_ROWS = [1, 2, 3, 4, 5, 6, 8, 11, 16, 23]
 STEPS = [1, 2, 2, 3, 4, 6, 9, 14, 30]
-SLOWER = [1, 0.1, 1e-2, 1e-4, 3e-5, 1e-5, 3e-6, 1e-6]  # the rates of long runs
+SLOWER = [1, 0.3, 0.1, 0.03, 1e-2, 1e-4, 3e-5, 1e-5, 3e-6, 1e-6]  # the rates of long runs
 SMALL = [size for size in LADDER if size < 1]
 MOST_EXACT = 30  # examples, beyond which fractions are slow
 NEVER_TIED = {"integers", "large", "small", "very_small", "offset", "second_fit", "long_run", "large_rate"}
@@ -51,9 +51,9 @@ def for_any_work(section: Section, kinds: Sequence[str]) -> Iterator[Named]:
     draw = random.Random(0)
     for number in range(DRAWS):
         kind = mixture(section, kinds, draw, is_resized=2 * number > DRAWS)
-        if number % 40 == 20 and "long_run" in kinds:
+        if number % 33 == 20 and "long_run" in kinds:  # an odd gap, so that the penalties take turns
             run = brisk_run(draw.randint(300, LONG_RUN), 1)
-            yield "long_run", sized(in_turn(any_options, run, slowed(SLOWER[number // 40])), 2, 2)
+            yield "long_run", sized(in_turn(any_options, run, slowed(SLOWER[number // 33])), 2, 2)
         elif number % 20 == 10 and "many_examples" in kinds:
             yield "many_examples", with_rows(draw.randint(MOST_EXACT, 260), kind.change)
         else:

@@ -427,7 +427,7 @@ KINDS = {
         in_turn(in_entries(lambda i, j, x: round(x * (1e-2 if j else 2e3), 4)), scaled()),
         has_features,
     ),
-    "offset": OddKind("values near 100,000 that are close together", offset, only_describes, rough=True),
+    "offset": OddKind("values near 100,000 that nearly agree, to 0.1", offset, only_describes, rough=True),
     # The settings
     "no_penalty": OddKind(
         "a penalty of 0 on a square table", setting(lam=0.0), takes("lam"), rows=lambda n: n

@@ -59,12 +59,12 @@ class WorkWatch(Watch):
             self.meet(branch, free, limit, part)
         return super().clip(branch, function, *args, **keywords)
 
-    def close(self, name: str, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
+    def close(self, branch: int, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
         value = function(a, b, *args, **keywords)
         slight = [is_slight(x, y) for x, y in paired(numbers_in(a), numbers_in(b)) if x != y]
         if any(slight) and (all(slight) or len(numbers_in(value * 1)) > 1):
             self.strains.add("rounding")
-        return value
+        return self.choose(branch, value, {"never": lambda: value & False})
 
     def count(self, branch: int, count: Any) -> Any:
         """A count that may cap something. What it is held against is known only if there is a `cut`."""
@@ -162,7 +162,7 @@ class WorkMarker(Marker):
         if (visited := super().visit_Call(node)) is not node:
             return visited
         if name in ("isclose", "allclose"):
-            return through_watch(node, "close", name)
+            return through_watch(node, "close", self.new_branch(node, []))
         for number, argument in enumerate(node.args):
             if number == COUNTS.get(name):
                 node.args[number] = self.count(argument)
