@@ -9,7 +9,7 @@ from .samples import case_in_words
 
 WAYS_OUT = (
     "Give an input that reaches it, as in case.NAME = {example}{first}. "
-    "If it depends on an option, put that in the call. "
+    "If it depends on an option, put that in the call, and give its values as input.NAME. "
     "If students need not write it, end the line with # not graded."
 )
 SATURATED = (
