@@ -7,13 +7,14 @@ that hold lead from the problem to the answer. Whatever lies between the two is 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from fractions import Fraction
 from itertools import pairwise
 
 from derivations.checker.judging import comparisons, costs
 from derivations.checker.judging.forms import form, gist, is_misexpanded, is_same
 from derivations.checker.judging.targets import Target, Task
 from derivations.checker.judging.work import Line, Work
-from derivations.checker.outline.cues import Cue, may_argue
+from derivations.checker.outline.cues import Cue, may_argue, names_a_method
 from derivations.checker.outline.roles import Role
 from derivations.engine import expressions as e
 from derivations.engine.expressions import SCALAR, Equation, Expr, Symbol
@@ -73,8 +74,12 @@ def _no_argument(target: Target, work: Work, lines: list[Line]) -> Finding:
         for side in line.sides
         if _is_new(target, line, side)
     }
-    is_only_the_answer = len(new) < 2 and all(target.fits(side, target.is_end) for side in new.values())
-    return Finding.NO if is_only_the_answer else Finding.UNKNOWN
+    is_only_the_answer = len(new) == 1 and all(target.fits(side, target.is_end) for side in new.values())
+    return (
+        Finding.NO
+        if not new or (is_only_the_answer and not names_a_method(work.document.text))
+        else Finding.UNKNOWN
+    )
 
 
 def _is_new(target: Target, line: Line, side: Expr) -> bool:
@@ -123,36 +128,36 @@ def _minimiser(target: Target, work: Work) -> Found:
     answers = {line: formulas for line in work.lines if (formulas := _solutions(target, line))}
     solutions = [formula for formulas in answers.values() for formula in formulas]
     slopes = [line for line in work.lines if _is_true_slope(target, line)]
-    squares = [line for line in work.lines if _is_one_square(target, line, solutions)]
-    squares += _other_routes(work, answers)
+    others = [line for line in work.lines if _is_one_square(target, line, solutions)]
+    others += [*_first_order_changes(work, answers), *_parabolas(work, solutions)]
     working = [line for line in work.lines if line not in answers or len(line.sides) > len(answers[line]) + 1]
-    if slopes or squares:
+    if slopes or others:
         is_whole = sum(_is_explained(line, work) for line in slopes) >= len(target.derivatives)
-        is_sure = (squares or is_whole) and all(_has_the_cost(target, line) for line in (*slopes, *squares))
+        is_sure = (others or is_whole) and all(_has_the_cost(target, line) for line in (*slopes, *others))
         argument = Finding.YES if is_sure else Finding.LIKELY
     else:
         argument = _no_argument(target, work, working)
-    answer = _last_answer(target, work, answers, bool(squares))
+    answer = _last_answer(target, work, answers)
     if argument.is_so or any(map(_is_slope, work.lines)):
         return Found(answer, argument, 1 if answers else _how_far(work), bool(answers))
     has_begun = argument is Finding.UNKNOWN and any(line.changes for line in working)
     return Found(answer, argument, 1 / 3 if has_begun else 0, bool(answers))
 
 
-def _other_routes(work: Work, answers: dict[Line, list[Expr]]) -> list[Line]:
-    """The cost's change gives an equation for θ, or the cost is a parabola whose vertex is found."""
-    held = [line for line in work.lines if line.holds]
-    equations = [
-        line for line in held if line not in answers and any(c.at_optimum_of for c in line.confirmed)
-    ]
-    has_vertex = any(line.says(Cue.FINDS_A_VERTEX) for line in held) and any(
-        len(formulas) > 1 and formulas[0].shape == SCALAR for formulas in answers.values()
-    )
+def _first_order_changes(work: Work, answers: dict[Line, list[Expr]]) -> list[Line]:
+    """Those of the cost, if an equation for θ comes after them."""
+    lines = [line for line in work.lines if line.holds and line not in answers]
+    ends = [k for k, line in enumerate(lines) if any(each.at_optimum_of for each in line.confirmed)]
+    return [line for line in lines[: max(ends, default=0)] if line.varies]
+
+
+def _parabolas(work: Work, solutions: list[Expr]) -> list[Line]:
+    """The cost multiplied out, if the answer is then given as the vertex −b/(2a)."""
+    bottoms = [part.children[1] for each in solutions for part in e.find(e.Quotient, each)]
+    is_halved = any(e.Number(Fraction(2)) in e.factors_of(each) for each in bottoms)
+    lines = work.lines if is_halved and any(line.says(Cue.FINDS_A_VERTEX) for line in work.lines) else []
     return [
-        line
-        for line in held
-        if (line.varies and any(held.index(each) > held.index(line) for each in equations))
-        or (has_vertex and any(_is_multiplied_out(line, side) for side in line.sides))
+        line for line in lines if line.holds and any(_is_multiplied_out(line, side) for side in line.sides)
     ]
 
 
@@ -174,7 +179,7 @@ def _solutions(target: Target, line: Line) -> list[Expr]:
     return [side for side in line.sides if side.symbols and asked.isdisjoint(side.symbols)]
 
 
-def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]], is_shown: bool) -> Finding:
+def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]]) -> Finding:
     """The last one counts. It may stand by itself, as in "so the minimiser is …"."""
     right = [line for line in work.lines if any(target.fits(side, target.is_end) for side in line.sides)]
     last = next(reversed(answers), None)
@@ -187,8 +192,6 @@ def _last_answer(target: Target, work: Work, answers: dict[Line, list[Expr]], is
     is_asked = any(target.fits(side, target.is_end) for line in work.asked for side in line.sides)
     if work.breaks_off and not (last or right):
         return Finding.NO
-    if is_asked and is_shown and not last:  # "I claim that it is θ̂", and then no θ does better
-        return Finding.YES
     is_read = work.is_all_read and not any(map(_may_be_solved, work.lines))
     is_read &= not (work.speaks_of_a_mean and target.equation.left.shape == SCALAR)  # "so c is the mean"
     return Finding.NO if is_read and not (last or right or (is_asked and work.lines)) else Finding.UNKNOWN
@@ -255,9 +258,9 @@ def _is_one_square(target: Target, line: Line, solutions: list[Expr]) -> bool:
         if bracket := _squared_bracket(side, theta):
             there = (bracket.at(theta, each).at(argument.estimate_of(theta), each) for each in values)
             names = [each for each in bracket.parts if isinstance(each, e.Named | e.Blocks)]
-            has_new_data = any(theta not in each.symbols for each in names)
-            is_ordinary = has_new_data and is_same(e.factors_of(side)[-1], e.SquaredNorm(bracket))
-            is_ordinary |= has_new_data and is_same(side, e.SquaredNorm(bracket))
+            has_new_data = any(theta not in each.symbols and len(each.symbols) > 1 for each in names)
+            squares = side, e.factors_of(side)[-1]  # it may have a factor ½
+            is_ordinary = has_new_data and any(is_same(each, e.SquaredNorm(bracket)) for each in squares)
             if is_ordinary or any(comparisons.vanishes(each, world) for each in there):
                 return True
     return False
@@ -314,7 +317,8 @@ def _route(target: Target, lines: list[Line]) -> list[Line]:
 def _may_need_no_more(target: Target, spellings: set[Expr]) -> bool:
     """Respelling can be all that it takes: for Hᵀ = H, to cancel an inverse, or to tidy up a chain rule."""
     is_short = Task.DIFFERENTIATE in target.tasks or is_same(*e.sides(target.equation))
-    return len(spellings) > 2 and (is_short or bool(_inverses(*spellings)))
+    is_respelled = len(spellings) > 2 and (is_short or bool(_inverses(*spellings)))
+    return is_respelled or any(map(_is_a_grouped_trace, spellings))
 
 
 def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -> Finding:
@@ -326,10 +330,10 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     pairs = (ours for start in starts for end in sides for ours in target.in_its_letters(start, end))
     if any(target.is_start(start) and target.is_end(end) for start, end in pairs):
         return Finding.YES
+    if target.tasks and work.lines and _gives_the_answer(target, work.lines[-1]):
+        return Finding.LIKELY if len(work.lines[-1].statement.roles) == 1 else Finding.YES
     if work.breaks_off:
         return Finding.NO
-    if target.tasks and _ends_at_the_answer(target, work):
-        return Finding.YES
     sides = [side for line in work.lines for side in line.sides if side.symbols]
     if any(target.fits(side, target.is_end) and side not in starts for side in sides):
         return Finding.UNKNOWN
@@ -344,16 +348,11 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     return Finding.NO if is_read and not (may_close or is_doubted) else Finding.UNKNOWN
 
 
-def _ends_at_the_answer(target: Target, work: Work) -> bool:
+def _gives_the_answer(target: Target, last: Line) -> bool:
     """What is to be worked out may come last with no name, or with a new one, as in "so H = XᵀX"."""
-    last = work.lines[-1] if work.lines else None
-    if (
-        not (last and last.holds and last.sides)
-        or last.says(Cue.DEFINES)
-        or last.statement.chain.row.lead == "let"
-    ):
-        return False
-    return all(target.fits(side, target.is_end) for side in last.sides[last.has(Role.DEFINITION) :])
+    only_names = last.says(Cue.DEFINES) or last.statement.chain.row.lead == "let"
+    sides = last.sides[1:] if last.has(Role.DEFINITION) else last.sides
+    return last.holds and bool(sides) and not only_names and all(target.fits(s, target.is_end) for s in sides)
 
 
 def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
@@ -383,14 +382,17 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
 
 
 def _is_regrouped(target: Target, side: Expr) -> bool:
-    """A respelling that lays the next step bare: X(XᵀX)⁻¹XᵀX for HX, (AB)C, or (aᵀ − bᵀ)(a − b)."""
+    """A respelling that lays the next step bare: X(XᵀX)⁻¹XᵀX for HX, tr((AB)C), or (aᵀ − bᵀ)(a − b)."""
     if _is_ready_to_cancel(side) and not target.given:
         return True
-    factors = e.factors_of(side.of if isinstance(side, e.Trace) else side)
-    if any(isinstance(each, e.Product) for each in factors):
+    if _is_a_grouped_trace(side):
         return True
     rows = [part for part in costs.outside_names(side) if isinstance(part, e.Sum) and part.shape[0] == 1]
     return Task.OPEN_BRACKETS in target.tasks and any(part.shape != SCALAR for part in rows)
+
+
+def _is_a_grouped_trace(side: Expr) -> bool:
+    return isinstance(side, e.Trace) and any(isinstance(each, e.Product) for each in e.factors_of(side.of))
 
 
 def _is_ready_to_cancel(side: Expr) -> bool:
@@ -414,6 +416,9 @@ def _leaps(target: Target, lines: list[Line], between: list[Expr]) -> bool:
     changes = [(line, a, b) for line in lines if line.holds for a, b in line.changes]
     if any((is_misexpanded(a, b) or _is_lucky(line, a, b)) and not target.has(b) for line, a, b in changes):
         return True
+    reasons = [line.sides for line in lines if line.says(Cue.EXPLAINS) and len(line.sides) == 2]
+    if any(gist(*each) == gist(*e.sides(target.equation)) for each in reasons):
+        return True  # it gives the goal as a reason
     if e.find(e.Inverse, *target.formulas) and not target.given:
         return not any(_cancels_an_inverse(target, *change) for change in changes)
     return len(between) == 1 and not (target.given or target.tasks or e.find(e.Entry, *between))
@@ -423,14 +428,17 @@ def _is_lucky(line: Line, a: Expr, b: Expr) -> bool:
     """Would it be false, by one term's factor, if its names stood for anything else? That term is then 0."""
 
     def free(part: Expr) -> Expr | None:
-        is_free = isinstance(part, e.Named) and not (line.parameters_in(part) and part.shape == SCALAR)
-        return Symbol(f"{part.name}′", *part.shape) if is_free and isinstance(part, e.Named) else None
+        if not isinstance(part, e.Named) or (line.parameters_in(part) and part.shape == SCALAR):
+            return None
+        return Symbol(f"{part.name}′", *part.shape)
 
     a, b = (e.substituted(side, free) for side in (a, b))
     world, terms = line.context.argument.world, e.terms_of(b)
     if len(terms) < 3 or a.free_indices or world.trial(Equation(a, b)).holds:
         return False
-    return any(world.trial(Equation(a - b, k * term)).holds for term in terms for k in (1, -2))
+    return any(
+        comparisons.proportional(Equation(a - b, each), world, (a - b).symbols).holds for each in terms
+    )
 
 
 def _has_the_inverted(side: Expr) -> bool:

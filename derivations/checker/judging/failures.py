@@ -32,7 +32,6 @@ from derivations.engine.expressions import SCALAR, Equation, ShapeClashError, Sy
 
 _ARRAYS = frozenset([*"xXyY", *USUAL_PARAMETERS])
 _PLAIN = {(letter, False) for letter in "XyYθβw"}
-MOST_BARE_WORDS = 3  # such as "and so"
 MOST_HINTS_IN_DOUBT = 2  # after so many failures, no slip is looked for in a line that cannot be accused
 
 
@@ -81,6 +80,7 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
     example = failure.counterexample
     if context.is_declared and example and not strangers:
         example = context.examiner.small_counterexample(claim) or example
+    may_be_a_case = context.has_goal and _may_be_a_case(link, claim, hint, context)
     return replace(
         failure,
         counterexample=example,
@@ -89,7 +89,8 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
         doubts=doubts,
         strangers=strangers,
         is_witnessed=_is_about_the_problem(link, context) and not _strangers(left | right, context),
-        is_settled=context.has_goal and (_is_central(link, context) or _is_calculation(link, hint, context)),
+        may_be_a_case=may_be_a_case,
+        is_settled=(link.chain.row.is_bare or not may_be_a_case) and _is_settled(link, hint, context),
     )
 
 
@@ -154,14 +155,30 @@ def _spellings(trees: Sequence[Node]) -> set[tuple[str, bool]]:
     return {(ref.root + ref.label * is_iteration(ref), bool(ref.indices)) for ref in refs}
 
 
-def _is_central(link: Link, context: Context) -> bool:
-    if len(link.chain.row.before.split()) > MOST_BARE_WORDS or link.row.setting == "inline":
-        return False  # its sentence may speak of another case
+def _may_be_a_case(link: Link, claim: Claim, hint: Hint | None, context: Context) -> bool:
+    """It has lost a letter, as for λ = 0; or it needs a square or symmetric matrix, or the best θ."""
+    argument, (left, right) = context.argument, e.sides(link.equation)
+    if not e.has_shape(left - right) or (hint and hint.slip in (Slip.NEEDS_SYMMETRY, Slip.CANCELLED)):
+        return True
+    if claim.conditions:
+        return argument.cost is None or not set(argument.cost.symbols) <= link.equation.symbols
+    if argument.cost and argument.cost_row and not costs.derivatives(left):
+        at_best = argument.given(argument.optimum(argument.cost, argument.cost_row))
+        if at_best.trial(link.equation).holds:
+            return True
+    return not set(left.symbols) <= set(right.symbols)
+
+
+def _is_settled(link: Link, hint: Hint | None, context: Context) -> bool:
+    """Does the goal leave it no other meaning? It gives the answer or the cost's gradient, or calculates."""
+    if not context.has_goal or link.row.setting == "inline":
+        return False
     if link.role is Role.ANSWER:
         return not context.argument.parameters_in(link.equation.right)
     first = link.statement.formulas[0].expr
     taken = costs.derivatives(first) if first and link.role is Role.IDENTITY else []
-    return bool(taken) and isinstance(taken[0].of, e.Named) and taken[0].of is context.argument.cost
+    is_of_the_cost = bool(taken) and isinstance(taken[0].of, e.Named) and taken[0].of is context.argument.cost
+    return is_of_the_cost or _is_calculation(link, hint, context)
 
 
 def _is_calculation(link: Link, hint: Hint | None, context: Context) -> bool:
@@ -170,15 +187,13 @@ def _is_calculation(link: Link, hint: Hint | None, context: Context) -> bool:
     That is so of an identity, of a run of several steps, of a formula whose own shapes clash, and of an
     equation that would hold if one of those letters were symmetric.
     """
-    if Cue.NARROWS_A_MATRIX in link.chain.cues:
-        return False
     goal, sides = context.translation.problem.goal or {}, e.sides(link.equation)
-    for symbol in {each for side in sides for each in side.symbols} - set(context.argument.parameters[:1]):
-        own, examples = goal.get(symbol.name), context.translation.examples
-        if own is None or (examples and (own.shape[0] == "m") != (symbol.rows == examples)):
-            return False
+    symbols = {each for side in sides for each in side.symbols} - set(context.argument.parameters[:1])
+    if not all(each.name in goal for each in symbols):
+        return False
     if not e.has_shape(*sides):
-        return True
+        examples = context.translation.examples  # unless X was read the other way round
+        return not any(each.name == "X" and each.columns == examples for each in symbols)
     is_run = link.role is Role.IDENTITY or len(link.chain.sides) > 2
     needs_symmetry = hint is not None and hint.slip is Slip.NEEDS_SYMMETRY
     return sides[0].shape == sides[1].shape and (is_run or needs_symmetry)

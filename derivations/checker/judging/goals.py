@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from derivations.catalogue import all_claims
+from derivations.checker.grammar.syntax import is_zero
 from derivations.checker.judging import arguments
-from derivations.checker.judging.arguments import Finding
+from derivations.checker.judging.arguments import Finding, Found
 from derivations.checker.judging.links import Context
 from derivations.checker.judging.outcomes import Fails, Holds, Stated, Step, Unread
 from derivations.checker.judging.policy import UNSURE, WRONG
@@ -17,7 +18,7 @@ from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.documents import Document
 from derivations.engine import claims
-from derivations.engine.expressions import Count, Expr, Inverse, Zero, factors_of, find
+from derivations.engine.expressions import Count, Expr, Inverse, factors_of, find
 from derivations.engine.printing import text
 
 
@@ -81,7 +82,9 @@ def assessed(
         (arguments.found(end, work) for end in goal.ends), key=lambda each: (each.answer.is_so, each.progress)
     )
     missed = next((via for via in goal.vias if not arguments.passes_through(via, work)), None)
-    asides = {id(step) for line in work.lines for step in line.steps if _is_aside(step, line, goal.ends[0])}
+    asides = {
+        id(step) for line in work.lines for step in line.steps if _is_aside(step, line, goal.ends[0], work)
+    }
     faulty = [step for step in steps if step.verdict in WRONG + UNSURE and id(step) not in asides]
     wrong = [step for step in faulty if step.verdict in WRONG]
     assumes = any(isinstance(step.outcome, Stated) and not step.outcome.is_justified for step in steps)
@@ -98,11 +101,8 @@ def assessed(
         Lack.UNSURE_STEP: faulty != wrong,
     }
     lacks = tuple(lack for lack, is_so in present.items() if is_so)
-    afterthoughts = {id(step) for line in _afterthoughts(goal.ends[0], work) for step in line.steps}
-    on_the_way = [step for step in faulty if id(step) not in afterthoughts]
-    if found.answer.is_so and found.argument.is_so:  # then a sentence may only quote, or take back
-        carried = {step.outcome.carries for step in steps if isinstance(step.outcome, Holds)}
-        on_the_way = [step for step in on_the_way if step.row.setting != "inline" or step.row in carried]
+    remarks = {id(step) for line in _remarks(goal.ends[0], work, found) for step in line.steps}
+    on_the_way = [step for step in faulty if id(step) not in remarks]
     is_wrong = any(map(_is_plainly_wrong, on_the_way))
     is_whole = all(step.statement for step in steps)  # no included file is missing
     fails = is_wrong or (is_whole and Finding.NO in (found.answer, found.argument))
@@ -123,32 +123,46 @@ def assessed(
     )
 
 
-def _afterthoughts(target: Target, work: Work) -> list[Line]:
-    """Words that come after the right answer may bring in a special case, or a warning."""
+def _remarks(target: Target, work: Work, found: Found) -> list[Line]:
+    """The lines that words may bring in as a special case, a warning or a false start.
 
-    def is_before_the_answer(line: Line) -> bool:
-        return not (line.holds and line.has(Role.ANSWER) and target.fits(line.sides[-1], target.is_end))
+    They come after the right answer. If the argument is right too they may come before it, unless they lead
+    to the answer or another line follows from them.
+    """
+    carried = {each.carries for line in work.lines for each in line.confirmed}
 
-    later = list(dropwhile(is_before_the_answer, work.lines))[1:]
-    return list(dropwhile(lambda line: len(line.statement.chain.row.before.split()) < 3, later))
+    def arrives(line: Line) -> bool:
+        return len(line.sides) > 1 and target.fits(line.sides[-1], target.is_end)
+
+    def is_beside_the_way(line: Line) -> bool:
+        chain, outcomes = line.statement.chain, [step.outcome for step in line.steps]
+        is_a_case = not line.is_bare and any(
+            isinstance(each, Fails) and each.may_be_a_case for each in outcomes
+        )
+        is_used = arrives(line) or not carried.isdisjoint(chain.rows)
+        return (is_a_case or chain.row.setting == "inline") and not is_used
+
+    later = list(dropwhile(lambda line: not (line.holds and arrives(line)), work.lines))[1:]
+    anywhere = work.lines if found.answer.is_so and found.argument.is_so else []
+    return [*dropwhile(lambda line: line.is_bare, later), *filter(is_beside_the_way, anywhere)]
 
 
-def _is_aside(step: Step, line: Line, target: Target) -> bool:
+def _is_aside(step: Step, line: Line, target: Target, work: Work) -> bool:
     """Is it unconfirmed, and yet surely no false claim? So is a line with no sign, which claims nothing."""
     has_sign = any(side.sign for side in line.statement.chain.sides)
     if isinstance(step.outcome, Unread) and (not has_sign or _says_the_inverse_exists(line, target)):
         return True
-    return target.is_to_solve and step.verdict in UNSURE and _is_about_a_null_vector(line)
+    return target.is_to_solve and step.verdict in UNSURE and _is_about_a_null_vector(line, work)
 
 
-def _is_about_a_null_vector(line: Line) -> bool:
+def _is_about_a_null_vector(line: Line, work: Work) -> bool:
     """As each step of "XᵀXv = 0, so Xv = 0, so v = 0" is. That too only shows that the inverse exists."""
-    if len(line.sides) != 2 or not isinstance(line.sides[1], Zero) or not line.statement.is_understood:
-        return False
-    vectors = [each for each in line.sides[0].symbols if 1 in each.shape and "positive" not in each.traits]
+    later = (each.statement.chain for each in work.lines[work.lines.index(line) :])
+    run = list(takewhile(lambda chain: len(chain.trees) > 1 and is_zero(chain.trees[-1]), later))
+    names = {chain.head.key for chain in run if chain.head}
+    symbols = {each for side in line.sides for each in side.symbols} - line.context.translation.explained
     lengths = {each.shape for each in line.context.argument.coefficients}
-    is_new = len(vectors) == 1 and vectors[0] not in line.context.translation.explained
-    return is_new and vectors[0].shape in lengths and line.statement.chain.row.setting != "display"
+    return line.statement.is_understood and any(s.name in names and s.shape in lengths for s in symbols)
 
 
 def _says_the_inverse_exists(line: Line, target: Target) -> bool:

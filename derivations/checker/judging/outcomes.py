@@ -110,6 +110,7 @@ class Fails:
     doubts: frozenset[Doubt | Guess] = frozenset()
     strangers: tuple[Symbol, ...] = ()  # names of which nothing has been said
     is_witnessed: bool = False  # all its names are known from the problem or from lines that hold
+    may_be_a_case: bool = False  # it may be true of a special case that words bring in
     is_settled: bool = False  # the goal leaves it no other meaning
     repeats: Row | None = None  # an earlier line with the same slip
 

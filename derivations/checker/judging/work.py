@@ -18,6 +18,7 @@ from derivations.engine import expressions as e
 from derivations.engine.expressions import Expr, Symbol
 
 _NOT_EQUAL = (Role.NOTHING, Role.BOUND, Role.PROPORTIONAL, Role.UP_TO_A_CONSTANT, Role.TO_FIRST_ORDER)
+_MAY_BE_A_FORMULA = re.compile(r"\by\b|\$[^$]{4,}\$|\\\(|[\^ᵀ]|tr\(")  # and so the answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,10 @@ class Line:
         return is_exact and not self.statement.misfits and all(step.role is Role.BOUND for step in unread)
 
     @property
+    def is_bare(self) -> bool:
+        return self.statement.chain.row.is_bare and self.statement.chain.row.setting != "inline"
+
+    @property
     def holds(self) -> bool:
         return self.is_read and not self.is_false
 
@@ -78,11 +83,11 @@ class Line:
 
     @property
     def varies(self) -> bool:
-        """Does it work out how a formula changes, as dJ = … and J(θ + h) = … do?"""
-        parts = [part for side in self.sides for part in side.parts]
-        return any(isinstance(part, e.At) and isinstance(part.value, e.Sum) for part in parts) and bool(
-            self.changes
-        )
+        """Does it work out the first-order change of a formula, as dJ = … and J(θ + h) = … + hᵀg + … do?"""
+        moved = [each for each in e.find(e.At, *self.sides) if isinstance(each.value, e.Sum)]
+        moves = {symbol for each in moved for symbol in each.value.symbols if symbol != each.variable}
+        terms = [term for side in self.sides for term in e.terms_of(side) if not e.find(e.At, term)]
+        return any(e.degree(term, [move]) == 1 for term in terms for move in moves)
 
     @property
     def differentiates(self) -> bool:
@@ -115,15 +120,9 @@ class Work:
         ending = written[-1].statement.chain.rows[-1].after if written else ""
         later = [line.statement.chain.row.before for line in written[1:]]
         self.speaks_of_a_mean = speaks_of_a_mean(" ".join([*later, ending]))
-        may_end_in_the_answer = re.search(r"\by\b", ending)
-        is_hidden = document.fragments > lone or may_end_in_the_answer
-        self.is_all_read = not is_hidden and all(line.is_read for line in self.lines)
-
-    @cached_property
-    def breaks_off(self) -> bool:
-        """Does it give up, or stop in the middle of a sentence, after a formula that was read?"""
         stating = [line for line in self.lines if len(line.statement.roles) > 1]
-        if not (stating and stating[-1].is_read):
-            return False
-        last = stating[-1].statement.chain.rows[-1].typed
-        return breaks_off(last + self.document.text.rpartition(last)[2])
+        last = stating[-1].statement.chain.rows[-1].typed if stating else ""
+        rest = document.text[document.text.rindex(last) + len(last) :] if stating else ""
+        is_hidden = document.fragments > lone or _MAY_BE_A_FORMULA.search(rest.lstrip("$. \n") + ending)
+        self.is_all_read = not is_hidden and all(line.is_read for line in self.lines)
+        self.breaks_off = bool(stating) and stating[-1].is_read and breaks_off(last + rest)

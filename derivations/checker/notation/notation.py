@@ -142,6 +142,8 @@ def _kinds(
         return (Kind.NUMBER,)
     if key in ("α", "η") and not any(ref.lower for ref in uses):
         return (Kind.NUMBER,)
+    if problem.goal and key in problem.goal and 1 not in problem.goal[key].shape:
+        return (Kind.MATRIX,)
     if letters.system and key in letters.system:
         return (Kind.MATRIX,) if key == letters.system.matrix else (Kind.COLUMN,)
     if most_indices > 1:

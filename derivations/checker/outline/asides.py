@@ -31,6 +31,8 @@ def without_asides(chains: list[Chain], of_the_goal: set[str]) -> list[list[Chai
     tied = {ref.key for chain in chains if is_setting(chain) or system_in(chain) for ref in chain.references}
     tied |= {key.swapcase() for key in tied if key in ("w", "W", "a", "A")}
     tied |= of_the_goal
+    is_built_in = not any(chain.row.is_handed_out for chain in chains)
+    undeclared = of_the_goal - _USUAL if is_built_in else set()  # tr(AB) = tr(BA) is no line about ABC
     moves_x = any(system_in(chain) or (is_cost(chain) and "x" in _moved(chain, chains)) for chain in chains)
     main: list[Chain] = []
     asides: list[list[Chain]] = []
@@ -55,10 +57,13 @@ def without_asides(chains: list[Chain], of_the_goal: set[str]) -> list[list[Chai
         goes_on = bool(asides) and (
             bool(names & its_own) or (chain.is_deduced and asides[-1][-1] is chains[k - 1])
         )
+        is_a_lemma = names < undeclared and not any(ref.indices for ref in chain.references)
         needed = list(dict.fromkeys(declarations[name] for name in sorted(names) if name in declarations))
         if goes_on and not is_setting(chain):
             asides[-1] += [*(each for each in needed if each not in asides[-1]), chain]
-        elif not is_setting(chain) and (by_data or (foreign and not (names & defined or _uses(chain, tied)))):
+        elif not is_setting(chain) and (
+            by_data or is_a_lemma or (foreign and not (names & defined or _uses(chain, tied)))
+        ):
             its_own = set()
             asides.append([*needed, chain])
         else:

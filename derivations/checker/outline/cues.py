@@ -25,22 +25,19 @@ _METHODS = re.compile(
 )
 _APPEALS = re.compile(
     r"\b(?:known|standard|usual|obvious|clear|trivial|omit|routine|straightforward|eas(?:y|ily)|readily"
-    r"|(?:text)?book|lecture|slides|wikipedia|by definition|theorem|intuit|makes sense|must be|has to be)",
-    re.IGNORECASE,
-)
-_SKIPS = re.compile(
-    r"\b(?:omit|skip|routine|after some|matrix calculus|by inspection|standard result"
-    r"|(?:everything|it all|all the terms|terms all) (?:\w+ )?(?:cancel|simplif|work))",
+    r"|(?:text)?book|lecture|slides|wikipedia|by definition|theorem|intuit|makes sense|must be|has to be"
+    r"|skip|after some|matrix calculus|by inspection|of course|works? out)",
     re.IGNORECASE,
 )
 _GIVES_UP = re.compile(
-    r"\b(?:(?:not|n't|un) ?(?:sure|know|see) (?:how|what|where)|out of time|todo\b|stuck\b|remains to"
-    r"|(?:could|did|have|can) ?n[o']?t (?:\w+ )?(?:get|manage|finish|work|figure|find)|still (?:have|need) to"
-    r"|unfinished|incomplete|g[ai]ve up|next,? (?:I|we) (?:would|need))",
+    r"(?:\bnot|n['’]t|\bun) ?(?:sure|know|see) (?:how(?! m)|what|where)|no idea|out of time(?! for)|\btodo\b"
+    r"|\b(?:could|did|have|can) ?n[o'’]?t (?:\w+ )?(?:get (?:any|it|to)|manage|finish|work|figure|find)"
+    r"|still (?:have|need) to|(?:\bam|'m|got) stuck|unfinished|incomplete|g[ai]ve up|\bI (?:would )?need\b"
+    r"|next step would|remains to (?!not|observe|rec)[^$,.]*\.?\Z",
     re.IGNORECASE,
 )
 _LEFT_OPEN = re.compile(
-    r"(?:[=:,]|=[\\ ]*\?+|\b(?:and|we|so|the|of|to|using|get|gives|then))[\s$]*(?:\.\.+|…)?\Z"
+    r"(?:[=:]|\w \w+ \w+,|=[\\ ]*\?+|\b(?:and|we|so|the|of|to|using|get|gives|then))[\s$]*(?:\.\.+|…)?\Z"
 )
 _COMMONEST = frozenset("the is and of so to it we this that".split())
 MOST_IDLE_WORDS = 20  # of three letters or more. So few are no argument, whatever they say
@@ -56,7 +53,7 @@ class Cue(Enum):
     )
     SUPPOSES = r"\b(?:if|when|whenever|unless|case|check|for example|e\.g)\b"
     EXPLAINS = r"\b(?:since|because|as|using)\W*$"
-    DENIES = r"\b(?:not|never|false|wrong|incorrect|cannot|tempting|mistake|instead)\b"
+    DENIES = r"\b(?:not|never|false|wrong|incorrect|cannot|tempting|mistake|instead|common error|naive)\b"
     ASKS = (
         r"\b(?:show|prove|verify)\b(?:(?: \w+){0,4} that\b|:|$)|\b(?:claim|goal|hint|theorem|want|WTS|RTP)\b"
     )
@@ -68,7 +65,6 @@ class Cue(Enum):
     NUMBERS_A_PROBLEM = r"\b(?:problem|question|exercise) \d"
     DIFFERENTIATES = r"\b(?:differentiat|derivative|gradient|first.order)"
     FINDS_A_VERTEX = r"\b(?:vertex|parabola)"
-    NARROWS_A_MATRIX = r"\b(?:square|symmetric|diagonal|ortho\w+)\b(?! (?:entr|each|it\b|of\b|is\b))"
     PROJECTS = r"\b(?:orthogonal|perpendicular|projection)"
     ONE_EXAMPLE = (
         r"\b(?:one|single|each|per) (?:\w+ )?(?:example|sample|point|observation)|\bstochastic|\bSGD\b"
@@ -104,15 +100,19 @@ def cues(row: Row, earlier: frozenset[Cue]) -> frozenset[Cue]:
 def may_argue(text: str, is_gradient_a_method: bool) -> bool:
     """Could its words be an argument by themselves?
 
-    They are none if they are few. Nor are they if they are English and say that the calculation is left out,
-    or appeal to what is known or obvious and name no method.
+    They are none if they are few. Nor are they if they are English, name no method, and appeal to what is
+    known or obvious.
     """
     words = re.findall(r"(?<![\\A-Za-z{])[a-z]{2,}|[^\W\d_A-Za-zΑ-ωᵀ⁰-₟²]", text.lower())
     if sum(len(word) > 2 or not word.isascii() for word in words) <= MOST_IDLE_WORDS:
         return False
     is_english = 10 * sum(word in _COMMONEST for word in words) >= len(words)
-    has_method = _METHODS.search(text) or (is_gradient_a_method and "gradient" in text.lower())
-    return not (is_english and (_SKIPS.search(text) or (_APPEALS.search(text) and not has_method)))
+    has_method = names_a_method(text) or (is_gradient_a_method and "gradient" in text.lower())
+    return has_method or not (is_english and _APPEALS.search(text))
+
+
+def names_a_method(text: str) -> bool:
+    return _METHODS.search(text) is not None
 
 
 def breaks_off(ending: str) -> bool:

@@ -37,7 +37,7 @@ class Problem:
     letters: Letters
     traits: dict[str, tuple[str, ...]]  # that its sentences give to matrices
     is_declared: bool
-    goal: Mapping[str, Expr] | None = None  # its symbols and counts, by name
+    goal: Mapping[str, Expr] | None = None  # its symbols and counts. A rule that is quoted beside it has none
     borrowed: frozenset[Chain] = frozenset()  # definitions that an earlier problem has, and judges
 
 

@@ -14,6 +14,8 @@ from derivations.checker.reading.tokens import Token, partners
 # A line of plain text; a formula set apart; one in a sentence; or bare text among Markdown or LaTeX.
 Setting = Literal["plain", "display", "inline", "prose"]
 
+MOST_BARE_WORDS = 3  # such as "and so". More before a formula may bring in another case
+
 _UNFINISHED = (*RELATIONS, *OPERATORS, *ARROWS, "_", "^")
 _NUMBERING = re.compile(
     r"(?:\s|\\q?quad|&|\.\.|dots)[(\[（](?:\d{1,2}(?:[.-]\d{1,2}){0,2}[a-z]?|\*{1,3})[)\]）]\Z"
@@ -78,6 +80,10 @@ class Row:
     @property
     def is_typeset(self) -> bool:
         return self.setting in ("display", "inline")
+
+    @property
+    def is_bare(self) -> bool:
+        return len(self.before.split()) <= MOST_BARE_WORDS
 
     @property
     def is_in_brackets(self) -> bool:
