@@ -367,6 +367,14 @@ def test_a_guess_that_the_docstring_contradicts_is_left_to_the_instructor(tmp_pa
     assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
 
 
+def test_a_bound_on_the_weights_need_not_use_their_name(tmp_path):
+    code = "def f(y, y_pred, sample_weight):\n    'Weights are positive.'\n"
+    code += "    return sum(w * abs(a - b) for a, b, w in zip(y, y_pred, sample_weight))"
+    assert (
+        draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["f"]["bounds"] == "sample_weight > 0"
+    )
+
+
 def test_only_what_is_marked_as_solution_is_set(tmp_path):
     code = edited(RIGHT, "def normalEqn(X, y):\n", "def normalEqn(X, y):\n    ### BEGIN SOLUTION\n")
     assert list(draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections) == ["normal_eqn"]

@@ -65,7 +65,7 @@ HIDDEN = {
     "stores into integers": (SCALE, "X.astype(float)", "X.copy()", "integer type"),
     "clips z-scores": (SCALE, "return Z", "return Z.clip(-4, 4)", "outlier"),
     "takes a small SD for none": (SCALE, "X.std(0)", "np.maximum(X.std(0), 0.05)", "small values"),
-    "takes a column with an offset for constant": (SCALE, "return Z", "return Z * ~np.isclose(X, X[0]).all(0)", "close together"),
+    "takes a column with an offset for constant": (SCALE, "return Z", "return Z * ~np.isclose(X, X[0]).all(0)", "nearly agree"),
     "takes a small variance for none": (SCALE, "return Z", "return Z * (X.var(0) > 1e-6)", "small values"),
     "cuts off real directions": (SOLVE, "solve(X.T @ X, X.T @ y)", "pinv(X.T @ X, 1e-8) @ X.T @ y", "large integers"),
     "drops errors that are close": (COST, "r**2", "r**2 * ~np.isclose(X @ t, y)", "nearly perfect"),
@@ -278,3 +278,9 @@ def test_a_difference_is_shown_even_beyond_the_end_of_a_long_value(mark):
 def test_two_tables_are_said_to_be_swapped_only_if_they_are(names, is_swapped):
     section = own_section("f(X_train, X_test)")
     assert bool(swapped_parameters(section, Facts("f", parameters=tuple(names.split())))) == is_swapped
+
+
+def test_batches_that_are_evened_out_fail(passes):
+    assignment, code = BATCHES
+    evened = edited(code, " for i", " b = -(-len(y) // -(-len(y) // b))\n for i")
+    assert [passes(work, assignment) for work in (code, evened)] == [True, False]

@@ -79,6 +79,8 @@ def bounds_on(name: str, docstring: str) -> list[Bound]:
 def stated_bounds(docstring: str, section: Section, names: list[str]) -> Iterator[str]:
     """`names` are the parameters that the call's slots go to. A bound must admit most ordinary cases."""
     words = {name.lower(): slot.word.lower() for name, slot in zip(names, section.call.slots)}
+    weights = [slot.word.lower() for slot in section.call.slots if slot.role == "sample_weight"]
+    words = {spelling: word for word in weights for spelling in ("weight", "weights")} | words
     cases = deal(section._replace(bounds=()), SEED)
     for bound in all_bounds(docstring):
         word = words.get(bound.word)

@@ -4,7 +4,7 @@ from .descent import FUNCTIONS, UPDATE, SampledDescent, descent_remarks, few_ord
 from .mistakes import IN_SAMPLING
 from .task import MODEL_KEYS, PENALTY_KEYS, Task
 
-IN_EPOCHS = [(4, 2, 2, 1), (3, 2, 2, 2), (5, 3, 3, 1), (5, 4, 2, 1), (4, 3, 4, 3)]
+IN_EPOCHS = [(4, 2, 2, 1), (3, 2, 2, 2), (4, 3, 3, 1), (5, 4, 2, 1), (4, 3, 4, 3)]
 IN_STEPS = [(4, 2, 2, 1), (4, 3, 2, 2), (6, 2, 3, 1), (3, 4, 1, 4), (3, 2, 3, 2)]
 
 
