@@ -10,7 +10,7 @@ TRANSPOSE = name("T")
 SQUARE = Node("number", "2")
 HAT, TILDE, BAR = "\u0302", "\u0303", "\u0304"
 _INDEX = re.compile(r"[ijklmnpqrsdNMDKιϱςκ:·*]′?|\d")
-_ITERATION = re.compile(r"\([nm]\)|\(?(?:[tk](?:[+-]1)?|[inm][+-]1|new|old|next.*|prev|updated?)\)?")
+_ITERATION = re.compile(r"\([nm]\)|\(?(?:[tk](?:[+-]1)?|[inm][+-]1|\+|new|old|next.*|prev|updated?)\)?")
 
 
 @dataclass(frozen=True)

@@ -359,7 +359,7 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
     """The line's formulas that are on the way, and are more than one of the goal's own respelled."""
     if (
         line not in route
-        and line.sides
+        and len(line.sides) > 2
         and gist(line.sides[0], line.sides[-1]) == gist(*e.sides(target.equation))
     ):
         ends = {form(line.sides[0]), form(line.sides[-1])}  # it is the goal, rearranged

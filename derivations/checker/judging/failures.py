@@ -90,7 +90,8 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
         strangers=strangers,
         is_witnessed=_is_about_the_problem(link, context) and not _strangers(left | right, context),
         may_be_a_case=may_be_a_case,
-        is_settled=(link.chain.row.is_bare or not may_be_a_case) and _is_settled(link, hint, context),
+        is_settled=(link.chain.row.is_bare or not may_be_a_case)
+        and _is_settled(link, failure.clash, hint, context),
     )
 
 
@@ -169,10 +170,13 @@ def _may_be_a_case(link: Link, claim: Claim, hint: Hint | None, context: Context
     return not set(left.symbols) <= set(right.symbols)
 
 
-def _is_settled(link: Link, hint: Hint | None, context: Context) -> bool:
+def _is_settled(link: Link, clash: ShapeClashError | None, hint: Hint | None, context: Context) -> bool:
     """Does the goal leave it no other meaning? It gives the answer or the cost's gradient, or calculates."""
     if not context.has_goal or link.row.setting == "inline":
         return False
+    if clash:  # most come of a misread name, but the goal has settled that X is not square
+        inverted = [each.of for each in e.find(e.Inverse, *e.sides(link.equation)) if len(each.symbols) == 1]
+        return any(clash.parts == (each,) for each in inverted)
     if link.role is Role.ANSWER:
         return not context.argument.parameters_in(link.equation.right)
     first = link.statement.formulas[0].expr
@@ -184,19 +188,14 @@ def _is_settled(link: Link, hint: Hint | None, context: Context) -> bool:
 def _is_calculation(link: Link, hint: Hint | None, context: Context) -> bool:
     """Is it in the goal's own letters, and of a form that no premise has?
 
-    That is so of an identity, of a run of several steps, of a formula whose own shapes clash, and of an
-    equation that would hold if one of those letters were symmetric.
+    That is so of an identity, of a run of several steps, and of an equation that would hold if one of those
+    letters were symmetric.
     """
-    goal, sides = context.translation.problem.goal or {}, e.sides(link.equation)
-    symbols = {each for side in sides for each in side.symbols} - set(context.argument.parameters[:1])
-    if not all(each.name in goal for each in symbols):
-        return False
-    if not e.has_shape(*sides):
-        examples = context.translation.examples  # unless X was read the other way round
-        return not any(each.name == "X" and each.columns == examples for each in symbols)
+    symbols = link.equation.symbols - set(context.argument.parameters[:1])
     is_run = link.role is Role.IDENTITY or len(link.chain.sides) > 2
     needs_symmetry = hint is not None and hint.slip is Slip.NEEDS_SYMMETRY
-    return sides[0].shape == sides[1].shape and (is_run or needs_symmetry)
+    is_in_its_letters = all(each.name in (context.translation.problem.goal or ()) for each in symbols)
+    return is_in_its_letters and (is_run or needs_symmetry)
 
 
 def _may_redefine(link: Link, claim: Claim, hint: Hint | None, failure: Fails, context: Context) -> bool:

@@ -103,7 +103,8 @@ def assessed(
     lacks = tuple(lack for lack, is_so in present.items() if is_so)
     remarks = {id(step) for line in _remarks(goal.ends[0], work, found) for step in line.steps}
     on_the_way = [step for step in faulty if id(step) not in remarks]
-    is_wrong = any(map(_is_plainly_wrong, on_the_way))
+    is_wrong = any(map(_is_plainly_wrong, takewhile(lambda step: step.verdict in WRONG, on_the_way)))
+    is_wrong |= any(map(_is_mended, on_the_way))  # after a doubt, which may be a premise or a misreading
     is_whole = all(step.statement for step in steps)  # no included file is missing
     fails = is_wrong or (is_whole and Finding.NO in (found.answer, found.argument))
     passes = not lacks and found.answer is found.argument is Finding.YES and not work.breaks_off
@@ -191,6 +192,12 @@ def _is_plainly_wrong(step: Step) -> bool:
     if not (isinstance(failure, Fails) and step.verdict in WRONG):
         return False
     return failure.hint is not None or failure.is_settled or failure.repeats is not None
+
+
+def _is_mended(step: Step) -> bool:
+    """Is it wrong, and does one edit put it right?"""
+    hint = step.outcome.hint if isinstance(step.outcome, Fails) else None
+    return step.verdict in WRONG and hint is not None and hint.mended is not None
 
 
 def _is_right(step: Step) -> bool:

@@ -91,9 +91,9 @@ def _goes_on_without_a_sign(chain: Chain, line: Line) -> bool:
 
 
 def _is_a_reason(chain: Chain, earlier: list[Chain], row: Row) -> bool:
-    """It stands at the end of an earlier step's line, after "since" or in brackets."""
+    """It stands at the end of an earlier step's line, after "since" or in the margin."""
     lines = {each.line for other in earlier for each in other.rows} - {row.line}
-    return chain.row.line in lines and (Cue.EXPLAINS in chain.cues or chain.row.is_in_brackets)
+    return chain.row.line in lines and (Cue.EXPLAINS in chain.cues or chain.row.is_in_the_margin)
 
 
 def _continued(found: list[Chain], row: Row) -> Iterator[Chain]:

@@ -12,7 +12,7 @@ _SAID_OF = re.compile(
     r"(?<!\w)(?<!\b\w )(?P<name>[A-ZΑ-Ω])(?: and (?P<second>[A-ZΑ-Ω]))? (?:to |must |should )?"
     rf"(?:is|are|be|being)\b(?P<words>(?: \w+){{0,7}}? (?:{_TRAITS}))"
     rf"|(?P<before>(?:not? |non.?)?(?:{_TRAITS}))(?: \w+){{0,2}}? (?:matrix )?"
-    r"(?P<after>[B-HJ-ZΑ-Ω]|A(?! (?!and\b)[a-z]{3}))\b(?! \w\b)"
+    r"(?P<after>[A-HJ-ZΑ-Ω])\b(?! \w\b)"
 )
 
 _METHODS = re.compile(
@@ -31,13 +31,13 @@ _APPEALS = re.compile(
 )
 _GIVES_UP = re.compile(
     r"(?:\bnot|n['’]t|\bun) ?(?:sure|know|see) (?:how(?! m)|what|where)|no idea|out of time(?! for)|\btodo\b"
-    r"|\b(?:could|did|have|can) ?n[o'’]?t (?:\w+ )?(?:get (?:any|it|to)|manage|finish|work|figure|find)"
-    r"|still (?:have|need) to|(?:\bam|'m|got) stuck|unfinished|incomplete|g[ai]ve up|\bI (?:would )?need\b"
-    r"|next step would|remains to (?!not|observe|rec)[^$,.]*\.?\Z",
+    r"|\b(?:could|did|have|can) ?n[o'’]?t (?:\w+ )?(?:get (?:any|it|to)|manage|finish|work|figure|remember)"
+    r"|still (?:have to|need to|to do)|(?:\bam|'m|got) stuck|unfinished|incomplete|g[ai]ve up|next step would"
+    r"|\bI (?:would )?need (?:to|the (?:rule|deriv|grad))|remains to (?!not|observe|rec)[^$,.]*\.?\Z",
     re.IGNORECASE,
 )
 _LEFT_OPEN = re.compile(
-    r"(?:[=:]|\w \w+ \w+,|=[\\ ]*\?+|\b(?:and|we|so|the|of|to|using|get|gives|then))[\s$]*(?:\.\.+|…)?\Z"
+    r"(?:[=:]|\w \w+ \w+,|=[\\ ]*\?+|\b(?:and|but|we|so|the|of|to|using|get|gives|then))[\s$]*(?:\.\.+|…)?\Z"
 )
 _COMMONEST = frozenset("the is and of so to it we this that".split())
 MOST_IDLE_WORDS = 20  # of three letters or more. So few are no argument, whatever they say
@@ -49,7 +49,7 @@ class Cue(Enum):
     DEFINES = r"\b(?:let|defin\w+|denot\w+|writ(?:e|ing)|call|put)\b"
     ASSUMES = (
         r"\b(?:assum\w+|suppos\w+|such that|satisf\w+|cent(?:e?red|ering))\b"
-        r"|\b(?:where|with|given|if)\b[^,]*$"
+        r"|\b(?:where|(?<!left )with|given|if)\b[^,]*$"
     )
     SUPPOSES = r"\b(?:if|when|whenever|unless|case|check|for example|e\.g)\b"
     EXPLAINS = r"\b(?:since|because|as|using)\W*$"

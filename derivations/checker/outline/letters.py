@@ -172,9 +172,10 @@ def _parameters(chains: Sequence[Chain], refs: list[Reference], is_one_feature: 
         found += [root for root in roots if root in "wω"] or [root for root in roots if root == "W" and costs]
     in_costs = [ref.key for chain in chains if is_setting(chain) for ref in chain.references[1:]]
     if is_one_feature:
-        is_given = any(chain.row.is_handed_out for chain in costs)  # then a letter that is defined is none
-        usual = [key for key in in_costs if not (is_given and first.get(key))]
-        found += [key for key in usual if key in "abc" or (key in "mα" and _is_coefficient(key, chains))]
+        if not any(chain.row.is_handed_out for chain in costs):  # then the goal has named them
+            found += [
+                key for key in in_costs if key in "abc" or (key in "mα" and _is_coefficient(key, chains))
+            ]
     elif {"y", "Y"} & set(roots) and set(found) & set("wWωθ"):
         found += [key for key in in_costs if key == "b" and not first["b"]]
     if not found and "X" not in roots and "x" in in_costs:

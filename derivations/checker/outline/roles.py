@@ -117,7 +117,8 @@ def statements(chains: list[Chain], letters: Letters, is_declared: bool) -> list
     so_far = _SoFar(letters, is_declared)
     found = []
     for chain in (each for whole in chains for each in _one_name_at_a_time(_upright(whole, so_far), so_far)):
-        if not chain.sides and (is_declared or chain.row.is_handed_out):
+        so_far.is_declared = is_declared or chain.row.is_handed_out
+        if not chain.sides and so_far.is_declared:
             names = declared_names(chain.row)
             so_far.declared |= set(names)
             so_far.defined = {key: uses for key, uses in so_far.defined.items() if key not in names}
@@ -129,6 +130,7 @@ def statements(chains: list[Chain], letters: Letters, is_declared: bool) -> list
         so_far.handed_out |= set(so_far.defined) if chain.row.is_handed_out else set()
         is_assuming = Role.PREMISE in roles and any(map(letters.parameter, chain.references))
         so_far.model = _outline_of_model(chain) if is_prediction(chain) else so_far.model
+        so_far.is_declared = is_declared
         so_far.has_cost |= is_objective(chain) or is_lone(chain)
         so_far.has_condition |= is_assuming or bool({Role.CONDITION, Role.ANSWER} & set(roles))
     return found
@@ -218,7 +220,7 @@ def _role(chain: Chain, k: int, so_far: _SoFar) -> Role:
             else sign in "≥>≤<" and is_last_step and bool(references(right))
         )
         return Role.PROPORTIONAL if sign == "∝" else Role.BOUND if is_bound else Role.NOTHING
-    if factors_in(chain) and not (so_far.is_declared or chain.row.is_handed_out):
+    if factors_in(chain) and not so_far.is_declared:
         return Role.PREMISE
     small = Reference(small_name(right))
     if small.key and not (so_far.letters.is_data(small) or so_far.letters.parameter(small)):
@@ -288,11 +290,7 @@ def _opening(chain: Chain, so_far: _SoFar) -> Role | None:
         return Role.UPDATE
     is_variable = bool(letters.parameter(head)) and not letters.is_estimate(head)
     is_assumed = chain.row.lead == "assume" or (chain.row.lead == "let" and is_variable)
-    if (
-        is_assumed
-        and (so_far.is_declared or chain.row.is_handed_out)
-        and not _is_new(head, chain.trees[1:], so_far)
-    ):
+    if is_assumed and so_far.is_declared and not _is_new(head, chain.trees[1:], so_far):
         return None
     is_sum_of_names = chain.trees[1].kind == "add" and all(
         term.kind == "name" for term in chain.trees[1].parts
@@ -307,12 +305,7 @@ def _opening(chain: Chain, so_far: _SoFar) -> Role | None:
             or chain.row.lead == "let"
             or not (so_far.has_cost or so_far.has_condition)
         )
-        if (
-            is_named
-            and letters.is_estimate(head)
-            and (so_far.is_declared or chain.row.is_handed_out)
-            and head.key not in so_far.declared
-        ):
+        if is_named and letters.is_estimate(head) and so_far.is_declared and head.key not in so_far.declared:
             return Role.DEFINITION
         return Role.ANSWER if _has_plain_arguments(chain.trees[0]) else None
     if head.key.lower() == letters.target and is_prediction(chain):
@@ -389,7 +382,7 @@ def _defines_anew(chain: Chain, head: Reference, so_far: _SoFar) -> bool:
     """A second definition is a claim about the first, unless it is marked as new or brings in a new name."""
     if chain.sides[1].sign == ":=":
         return True
-    if so_far.is_declared or chain.row.is_handed_out or defined_key(head) in so_far.handed_out:
+    if so_far.is_declared or defined_key(head) in so_far.handed_out:
         return False
     if is_prediction(chain) and so_far.model not in (None, _outline_of_model(chain)):
         return True
@@ -453,7 +446,7 @@ def _is_update(chain: Chain, so_far: _SoFar) -> bool:
 
 def _is_premise(chain: Chain, so_far: _SoFar) -> bool:
     """In free prose only a simple fact about the data is taken on trust."""
-    if so_far.is_declared or chain.row.is_handed_out:
+    if so_far.is_declared:
         return chain.row.lead in ("let", "assume")
     is_defined = chain.head is not None and defined_key(chain.head) in so_far.defined
     return (

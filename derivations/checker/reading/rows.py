@@ -86,8 +86,10 @@ class Row:
         return len(self.before.split()) <= MOST_BARE_WORDS
 
     @property
-    def is_in_brackets(self) -> bool:
-        return self.source.text.endswith((" (", "&("), 0, self.tokens[0].start)
+    def is_in_the_margin(self) -> bool:
+        """Does it stand in brackets, or in a column of its own, after something else on its line?"""
+        before = self.source.lines[self.line - 1][: self.source.column(self.tokens[0].start) - 1]
+        return "&&" in before or before.endswith((" (", "&("))
 
     @property
     def texts(self) -> list[str]:
@@ -285,6 +287,7 @@ def _steps(source: Source, line: list[Token]) -> Iterator[tuple[str, str, list[T
         if following and following.text == "-" and k < last_relation and is_stated and token.kind != "prose":
             goes_on = False
         is_open = bool(part) and part[-1].text in _UNFINISHED and part[-1].kind == "sign"
+        is_open &= [each.text for each in part[-2:-1]] != ["^"]  # the star of θ^* is no product
         is_parting = k in outer and (
             token.text in (*ARROWS, r"\because", "∵")
             or (token.text == "←" and is_stated and any(each.kind == "prose" for each in line[k + 1 : k + 3]))
