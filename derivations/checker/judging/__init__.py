@@ -18,6 +18,8 @@ policy        from an outcome to a verdict. Nothing else accuses
 forms         when two formulas are the same but for their spelling
 targets       a statement to be shown, matched with a student's letters
 work          the student's own lines
-arguments     what the work has of the statement: the answer, and an argument
+findings      what the work has of the statement: the answer, and an argument
+minimisers    finding those two where the statement asks for the least cost
+identities    finding them for any other statement
 goals         what the work lacks, and whether that is sure
 """

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, permutations, takewhile
 
 from derivations.catalogue import all_claims
 from derivations.checker.grammar.syntax import is_zero
-from derivations.checker.judging import arguments
-from derivations.checker.judging.arguments import Finding, Found
+from derivations.checker.judging import costs, identities, minimisers
+from derivations.checker.judging.findings import Finding, Found
 from derivations.checker.judging.links import Context
 from derivations.checker.judging.outcomes import Fails, Holds, Stated, Step, Unread
 from derivations.checker.judging.policy import UNSURE, WRONG
@@ -18,7 +18,7 @@ from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.documents import Document
 from derivations.engine import claims
-from derivations.engine.expressions import Count, Expr, Inverse, factors_of, find
+from derivations.engine.expressions import Count, Expr, Inverse, factors_of, find, sides
 from derivations.engine.printing import text
 
 
@@ -78,10 +78,9 @@ def assessed(
 ) -> Assessment:
     """One sure NO fails the work, whatever else is in doubt. To pass it, all three must be a sure YES."""
     work = Work(contexts, document)
-    found = max(
-        (arguments.found(end, work) for end in goal.ends), key=lambda each: (each.answer.is_so, each.progress)
-    )
-    missed = next((via for via in goal.vias if not arguments.passes_through(via, work)), None)
+    ways = [(minimisers if end.is_to_solve else identities).found(end, work) for end in goal.ends]
+    found = max(ways, key=lambda each: (each.answer.is_so, each.progress))
+    missed = next((via for via in goal.vias if not _passes_through(via, work)), None)
     asides = {
         id(step) for line in work.lines for step in line.steps if _is_aside(step, line, goal.ends[0], work)
     }
@@ -122,6 +121,17 @@ def assessed(
         is_sure=passes or fails,
         is_share_sure=passes or (fails and is_all_clear),
     )
+
+
+def _passes_through(via: Target, work: Work) -> bool:
+    """Each side may be in any equal form. A gradient may also be a multiple, or stand with no ∇."""
+    left, right = sides(via.equation)
+    changes = [pair for line in work.lines if line.confirmed and line.holds for pair in line.changes]
+    worked = [side for pair in changes for side in pair if not costs.derivatives(side)]
+    if costs.derivatives(left) and any(via.is_multiple(side, right) for side in worked):
+        return True
+    pairs = (pair for a, b in changes for ours in via.in_its_letters(a, b) for pair in permutations(ours))
+    return any(via.are_equal(one, left) and via.is_end(other) for one, other in pairs)
 
 
 def _remarks(target: Target, work: Work, found: Found) -> list[Line]:
