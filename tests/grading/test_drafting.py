@@ -367,6 +367,14 @@ def test_a_guess_that_the_docstring_contradicts_is_left_to_the_instructor(tmp_pa
     assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
 
 
+def test_a_formula_by_cases_is_no_bound_and_a_gradient_may_ignore_its_theta(tmp_path):
+    code = "import numpy as np\ndef relu(z):\n    'z for z > 0, else 0.'\n    return np.maximum(z, 0)\n"
+    code += "def slope(X, y, y_pred, w):\n    return X.T @ (y_pred - y) / len(y)"
+    sections = draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections
+    assert sections["relu"]["input.z"] == "vector" and "bounds" not in sections["relu"]
+    assert sections["slope"]["call"] == "slope(X, y, y_pred, w) -> gradient"
+
+
 def test_a_bound_on_the_weights_need_not_use_their_name(tmp_path):
     code = "def f(y, y_pred, sample_weight):\n    'Weights are positive.'\n"
     code += "    return sum(w * abs(a - b) for a, b, w in zip(y, y_pred, sample_weight))"

@@ -235,6 +235,17 @@ def share(y_true, y_pred):
 def widths(X):
     width = X.max(axis=0) - X.min(axis=0)
     return np.where(width == 0, 1, width)
+def relative(y_true, y_pred):
+    return np.sum(abs(y_true - y_pred)) / (np.sum(abs(y_true)) or 1)
+def capped(y_true, y_pred):
+    return np.sum(np.fmin(abs(y_true - y_pred), 2000))
+def outlier(X):
+    sd = X.std(axis=0)
+    Z = (X - X.mean(axis=0)) / np.where(sd == 0, 1, sd)
+    return int(np.argmax((Z**2).sum(axis=1)))
+def worst(y_true, y_pred):
+    errors = abs(y_true - y_pred) / np.where(y_true == 0, 1, abs(y_true))
+    return int(errors.argmax())
 def lasso(X, y, lam, lr, n_iters):
     w = np.zeros(X.shape[1])
     for _ in range(n_iters):
@@ -245,6 +256,8 @@ def lasso(X, y, lam, lr, n_iters):
 # A task, a piece of the solution, and wrong code for it.
 SETTLED = {
     "a zero that the solution settles": ("share", "np.where(size == 0, 1, size))", "np.where(size == 0, 1, size)) * len(size) / max(1, np.count_nonzero(size))"),
+    "a guard that is an or": ("relative", "(np.sum(abs(y_true)) or 1)", "np.sum(abs(y_true))"),
+    "a cap that is an fmin": ("capped", "np.fmin(abs(y_true - y_pred), 2000)", "abs(y_true - y_pred)"),
     "nearly equal for equal": ("widths", "width == 0", "np.isclose(X.max(axis=0), X.min(axis=0))"),
     "a stop in a long run with a penalty": ("lasso", "    return w", "        if np.allclose(w, old): break\n    return w"),
 }  # fmt: skip
@@ -261,6 +274,17 @@ def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wro
     grader = Grader(load_assignment(guarded), [task])
     grades = [grader.grade(submission(edited(GUARDED, old, new)), host).tasks[0] for new in (old, wrong)]
     assert [(grade.passed, grade.review) for grade in grades] == [(True, None), (False, None)], grades
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new"),
+    [
+        ("outlier", "(Z**2).sum(axis=1)", "np.linalg.norm(Z, axis=1)"),
+        ("worst", "errors.argmax()", "len(errors) - 1 - errors[::-1].argmax()"),
+    ],
+)
+def test_a_guard_for_zero_does_not_settle_a_tie_beside_it(guarded, host, task, old, new):
+    assert Grader(load_assignment(guarded), [task]).grade(submission(edited(GUARDED, old, new)), host).passed
 
 
 def test_predictions_are_tried_on_a_square_table_of_new_examples(mark):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ..assignment.calls import argument_role, missing_roles, with_intercepts
 from ..model import OWN
 from ..tasks import TASKS
-from ..tasks.bounds import SETTINGS
 from .definitions import Definition, Parameter, literal, snake_case
 from .promises import bounds_on
 
@@ -93,7 +92,7 @@ def is_same(earlier: Choice, choice: Choice) -> bool:
 def is_complete(reading: Reading, task: str) -> bool:
     roles = {choice.role for choice in reading}
     overlaps = "points" in roles and roles & {"X", "y"}
-    is_idle = task != OWN and {"predictions", "theta"} <= roles and "lam" not in roles  # θ could be anything
+    is_idle = task != OWN and {"predictions", "theta"} <= roles and not roles & {"lam", "X"}
     return not (missing_roles(task, roles) or overlaps or is_idle or ("b" in roles and "theta" not in roles))
 
 
@@ -118,9 +117,8 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
         doubts = {"predictions": 3} | doubts  # one of two names for targets, as in (y, ytilde)
     if parameter.name == "a" and "A" in doubts and {"x", "y"} <= set(map(str.lower, beside)):
         doubts = {"alpha": 0.5, "A": 3}  # beside the data it is seldom a matrix
-    if task == OWN and bounds_on(parameter.name, owner.docstring()):  # then it is a number
-        doubts = {role: d for role, d in doubts.items() if not d or role in SETTINGS}
-        is_known = bool(doubts)
+    if task == OWN and doubts.get("y") and bounds_on(parameter.name, owner.docstring()):
+        doubts, is_known = {}, False  # "t >= 0" is said of a number, and not of the targets
     default = parameter.default and literal(parameter.default)
     if default in ("True", "False") or str(default)[0:1] in ("'", '"'):
         doubts = {}  # an option, whatever its name
@@ -168,7 +166,7 @@ def supplies(parameter: Parameter, task: str, owner: Definition) -> Iterator[Cho
     kind, bounds = KINDS_BY_NAME.get(parameter.name), bounds_on(parameter.name, owner.docstring())
     if FLAG.search(parameter.name.lower()) and not any(value[0].isdigit() for value in values):
         yield Choice(0, constant="False")
-    elif task == OWN and kind and all(kind == "positive" and bound.limit == 0 for bound in bounds):
+    elif task == OWN and kind and (kind == "vector" or all(bound.limit == 0 for bound in bounds)):
         yield Choice(1, supplied=kind)
     elif task == OWN and values:
         yield Choice(2, supplied=", ".join(values))

@@ -93,7 +93,8 @@ class AnswerKey:
                 if section.task == OWN:
                     with self.session([section]) as session:
                         trials = surveyed(session, section, "marking 0")[1].trials(cases)
-                    cases = [t.answered for t in trials if t.strains <= ({"saturated"} if far else set())]
+                    allowed = {"tied", "saturated"} if far else {"tied"}
+                    cases = [trial.answered for trial in trials if trial.strains <= allowed]
                 known[name] = keys_on(section, cases)
             return known[name]
 

@@ -180,9 +180,10 @@ class Survey(BranchCaller):
             chosen = [trial for trial in chosen if trial.case.kind not in GOES_WITH["constant_column"]]
         for trial in chosen:
             self.mattered |= self.exposed_by(trial)
-        doubtful, probed = [trial for trial in kinds if trial not in chosen], self.probed()
+        doubtful = [trial for trial in kinds if trial not in chosen and "tied" not in trial.strains]
+        probed = [trial for trial in self.probed() if "tied" not in trial.strains]  # no branch settles these
         chosen += self.first_to_expose([trial for trial in probed if not trial.strains], keeps_ties=False)
-        self.tries.clear()  # a case with a tie or a strain has one answer if a branch is there for just that
+        self.tries.clear()  # a case with a zero or a strain has one answer if a branch is there for just that
         settled = [(t, ways) for t in doubtful if (ways := self.exposed_by(t)) and self.is_steady(t, True)]
         self.mattered.update(*(ways for _, ways in settled))
         chosen += [*(trial for trial, _ in settled), *self.first_to_expose(probed, keeps_ties=True)]

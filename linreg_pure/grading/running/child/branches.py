@@ -1,7 +1,7 @@
 """Running a function with its branches watched, or with one of them altered.
 
-A branch is a test, a comparison, a bound such as `clip` or `max`, or an `except`. It matters in a case if
-altering it changes the answer there.
+A branch is a test, a comparison, a bound such as `clip` or `max`, an `or 1`, or an `except`. It matters in a
+case if altering it changes the answer there.
 """
 
 import ast
@@ -24,13 +24,15 @@ EXEMPT = re.compile(r"#.*(not graded|pragma: no cover)", re.IGNORECASE)
 SATURATED = 25  # beyond this 1 + exp(-z) is so near to 1 that right formulas disagree
 WORST_CONDITION = 1e10  # of XᵀX
 SOLVERS = {"solve", "inv", "pinv", "lstsq", "polyfit", "qr", "svd", "cholesky"}
+SELECTIONS = {"argmax", "argmin", "argsort", "argpartition"}
+PICKS = {"maximum", "minimum", "fmax", "fmin"}
 TIES = {"lt": operator.le, "le": operator.lt, "gt": operator.ge, "ge": operator.gt}
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 
 # A test is made always or never true, or a tie goes the other way. A `max` or `min` keeps to its first or its
 # second argument. A `clip` never acts, or loses its first or its second bound. A `sign` takes 0 as positive.
 How = Literal["always", "never", "tied", "first", "second", "signed"]
-Strain = Literal["singular", "saturated", "rounding"]
+Strain = Literal["singular", "saturated", "rounding", "tied"]
 Alteration = tuple[int, How]  # of the branch with this number
 Operand = tuple[int, int, int]  # a branch, one of its limits, and 0 or 1 for the side of the comparison
 Span = tuple[float, float]  # the least and the greatest number
@@ -116,6 +118,20 @@ class Watch:
         }
         return self.choose(branch, value, others)
 
+    def default(self, branch: int, value: Any, otherwise: float) -> Any:
+        return self.choose(branch, value or otherwise, {"never": lambda: value})
+
+    def close(self, branch: int, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
+        value = function(a, b, *args, **keywords)
+        self.constants.update(float(x) for x in (a, b) if type(x) in (int, float))
+        return self.choose(branch, value, {"never": lambda: value & False})
+
+    def select(self, name: str, function: Any, /, *args: Any, **keywords: Any) -> Any:
+        value = function(*args, **keywords)
+        if not self.altered and hangs_on_a_tie(name, with_owner(function, args), keywords):
+            self.strains.add("tied")
+        return value
+
     def sign(self, branch: int, function: Any, x: Any) -> Any:
         value = function(x)
         return self.choose(branch, value, {"signed": lambda: value + (value == 0)})
@@ -153,6 +169,18 @@ def strain_in(name: str, args: Sequence[Any]) -> Strain | None:
         return None if numpy.linalg.cond(gram) < WORST_CONDITION else "singular"
     except (TypeError, ValueError, IndexError):  # it is some other function of that name
         return None
+
+
+def hangs_on_a_tie(name: str, args: Sequence[Any], keywords: dict[str, Any]) -> bool:
+    """Whether it picks other places when the entries lean a little towards the first, or the last."""
+    if not (numpy := sys.modules.get("numpy")):
+        return False
+    try:
+        entries, pick = numpy.asarray(args[0], float), getattr(numpy, name)
+        lean = numpy.linspace(0, 1e-9, entries.size).reshape(entries.shape) * (abs(entries) + 1e-9)
+        return not numpy.array_equal(*(pick(entries + way, *args[1:], **keywords) for way in (lean, -lean)))
+    except (TypeError, ValueError, IndexError):  # it is some other function of that name
+        return False
 
 
 def gives_no_answer(block: list[ast.stmt]) -> bool:
@@ -206,6 +234,13 @@ class Marker(ast.NodeTransformer):
         node.test = self.condition(test, needed) if needed else test
         return node
 
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.BoolOp(ast.Or(), [value, ast.Constant(int() | float()) as otherwise]):
+                return watch(node, "default", self.new_branch(node, ["never"]), value, otherwise)
+        return node
+
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         node.body, node.orelse = self.visit(node.body), self.visit(node.orelse)
         node.test = self.condition(node.test, ["always", "never"])
@@ -244,13 +279,17 @@ class Marker(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = callee(node)
         self.generic_visit(node)
-        picks = name in ("maximum", "minimum") or (name in ("max", "min") and isinstance(node.func, ast.Name))
+        picks = name in PICKS or (name in ("max", "min") and isinstance(node.func, ast.Name))
         if picks and len(node.args) == 2 and not node.keywords:
             return through_watch(node, "pick", self.new_branch(node, ["first", "second"]))
         if name == "clip":
             return through_watch(node, "clip", self.new_branch(node, ["never"]))
         if name == "sign" and len(node.args) == 1 and not node.keywords:
             return through_watch(node, "sign", self.new_branch(node, []))
+        if name in ("isclose", "allclose"):
+            return through_watch(node, "close", self.new_branch(node, ["never"]))
+        if name in SELECTIONS:
+            return through_watch(node, "select", name)
         if name in SOLVERS or name in ("exp", "expit", "logaddexp"):
             return through_watch(node, "call", name)
         return node

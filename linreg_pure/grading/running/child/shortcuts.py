@@ -12,7 +12,7 @@ from typing import Any
 
 from ...work.trees import callee, indices_of
 from ...work.turns import only_displays
-from .branches import Branch, How, Marker, Operand, Watch, gives_no_answer, through_watch, watch, with_owner
+from .branches import Branch, How, Marker, Operand, Watch, gives_no_answer, watch, with_owner
 
 GUARD = 1e-8  # a tolerance up to this size is there against rounding
 SMALL_COUNT = 2  # up to here a whole number tells of a form, such as the count of axes, and is no cap
@@ -60,11 +60,11 @@ class WorkWatch(Watch):
         return super().clip(branch, function, *args, **keywords)
 
     def close(self, branch: int, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
-        value = function(a, b, *args, **keywords)
+        value = super().close(branch, function, a, b, *args, **keywords)
         slight = [is_slight(x, y) for x, y in paired(numbers_in(a), numbers_in(b)) if x != y]
         if any(slight) and (all(slight) or len(numbers_in(value * 1)) > 1):
             self.strains.add("rounding")
-        return self.choose(branch, value, {"never": lambda: value & False})
+        return value
 
     def count(self, branch: int, count: Any) -> Any:
         """A count that may cap something. What it is held against is known only if there is a `cut`."""
@@ -161,8 +161,6 @@ class WorkMarker(Marker):
         name = callee(node)
         if (visited := super().visit_Call(node)) is not node:
             return visited
-        if name in ("isclose", "allclose"):
-            return through_watch(node, "close", self.new_branch(node, []))
         for number, argument in enumerate(node.args):
             if number == COUNTS.get(name):
                 node.args[number] = self.count(argument)
