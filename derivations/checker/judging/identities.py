@@ -113,6 +113,8 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
         is_tidied = Task.OPEN_BRACKETS in target.tasks and any(side is a for a, _ in line.changes)
         is_end = target.fits(side, target.is_end) and not is_tidied
         is_more = not is_end and is_new(target, line, side)
+        if len(line.sides) == 2 and not (k or is_derivative) and target.fits(side, target.is_start):
+            continue  # it only puts the question in another form
         if is_on_the_way:
             if is_more or (0 < k < len(line.sides) - 1 and _is_regrouped(target, side)):
                 yield side

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from derivations.checker.grammar.references import (
+    BAR,
     HAT,
     TILDE,
     Reference,
@@ -46,11 +47,11 @@ class Letters:
     twins: frozenset[str]  # other letters that the work uses for the chief parameter
     is_hat_plain: bool  # there is a ŵ*, so ŵ is only the variable
     has_basis: bool  # φ stands for the features, and is not defined as something else
-    is_tilde_apart: bool  # θ̃ is defined, or stands in one formula with θ
+    accents_apart: frozenset[str]  # of those that make another name: θ̃ is defined, or θ̄ stands beside θ
 
     def parameter(self, ref: Reference) -> str:
         """The parameter that this is a spelling or a part of, or nothing."""
-        if TILDE in ref.letter and self.is_tilde_apart:
+        if not self.accents_apart.isdisjoint(ref.letter):
             return ""
         if ref.root in self.parameters:
             return ref.root
@@ -127,14 +128,18 @@ def letters_of(chains: Sequence[Chain], is_declared: bool) -> Letters:
             chain.head == Reference("φ") and not arguments_of(chain) and not chain.kinds & {"matrix", "list"}
             for chain in chains
         ),
-        any(_has_tilde_apart(chain) for chain in chains),
+        frozenset(accent for chain in chains for accent in _accents_apart(chain, parameters)),
     )
 
 
-def _has_tilde_apart(chain: Chain) -> bool:
+def _accents_apart(chain: Chain, parameters: tuple[str, ...]) -> Iterator[str]:
     letters = {ref.letter for ref in chain.references}
-    has_both = any(letter + TILDE in letters for letter in letters)
-    return has_both or (chain.head is not None and TILDE in chain.head.letter and not has_inverse(chain))
+    is_defined = chain.head is not None and TILDE in chain.head.letter and not has_inverse(chain)
+    if is_defined or any(letter + TILDE in letters for letter in letters):
+        yield TILDE
+    wholes = {ref.letter for ref in chain.references if not ref.indices}  # beside xᵢ it is the mean
+    if any({each, each + BAR} <= wholes for each in parameters):
+        yield BAR
 
 
 def _parameters(chains: Sequence[Chain], refs: list[Reference], is_one_feature: bool) -> tuple[str, ...]:
