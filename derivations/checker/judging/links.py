@@ -10,7 +10,7 @@ from derivations.checker.outline.chains import Chain
 from derivations.checker.outline.looks import is_setting
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.rows import Row
-from derivations.engine.expressions import SCALAR, Equation, Expr, ShapeClashError, Symbol, degree
+from derivations.engine.expressions import SCALAR, Equation, Expr, ShapeClashError, Symbol
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Context:
     def can_be_cost(self, expr: Expr) -> bool:
         is_number = expr.shape in (SCALAR, (self.translation.examples, 1))
         is_about_data = self.has_targets(expr) or self.is_declared
-        return is_number and degree(expr, self.argument.parameters) > 1 and is_about_data
+        return is_number and bool(self.argument.parameters_in(expr)) and is_about_data
 
     def has_targets(self, expr: Expr) -> bool:
         targets = self.translation.targets

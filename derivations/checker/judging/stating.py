@@ -64,7 +64,10 @@ def definition(link: Link, context: Context) -> Outcome:
     if link.role is not Role.DEFINITION or is_cost(link.chain) or context.is_declared:
         context.witness(body)
     is_named_last = link.role is Role.NAMING and named.shape == SCALAR
-    if (is_cost(link.chain) or link.role is Role.OBJECTIVE or is_named_last) and context.can_be_cost(named):
+    is_a_residual = earlier is not None and e.degree(named, argument.parameters) == 1  # such as e = θᵀx − y
+    if (
+        link.role is Role.OBJECTIVE or ((is_cost(link.chain) or is_named_last) and not is_a_residual)
+    ) and context.can_be_cost(named):
         parameters = context.translation.problem.letters.parameters
         is_at_estimate = not any(ref.key in parameters for ref in link.chain.references)
         if not (is_at_estimate and argument.conditions) or link.role is Role.OBJECTIVE:
