@@ -375,6 +375,13 @@ def test_a_formula_by_cases_is_no_bound_and_a_gradient_may_ignore_its_theta(tmp_
     assert sections["slope"]["call"] == "slope(X, y, y_pred, w) -> gradient"
 
 
+@pytest.mark.parametrize(("said", "key"), [("has its", None), ("has no", "never")])
+def test_a_docstring_may_say_that_x_has_its_ones(tmp_path, said, key):
+    code = f"import numpy as np\ndef f(X):\n    'X {said} column of ones.'\n"
+    code += "    return np.diag(X @ np.linalg.pinv(X))"
+    assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["f"].get("ones_column") == key
+
+
 def test_a_bound_on_the_weights_need_not_use_their_name(tmp_path):
     code = "def f(y, y_pred, sample_weight):\n    'Weights are positive.'\n"
     code += "    return sum(w * abs(a - b) for a, b, w in zip(y, y_pred, sample_weight))"

@@ -18,6 +18,7 @@ from ..tasks.solution import SIZES
 from ..work.trees import callee
 from .definitions import Definition
 from .guesses import UNKNOWN, Reading, call_text, call_words, readings
+from .promises import has_ones
 from .targets import Target, is_private
 from .trials import SEED, Keys, Trials, widths
 
@@ -161,7 +162,7 @@ class OwnTask:
         return says(self.steps, name, SAYS_FLAT) or (is_small_x and not TABLE_WORDS.search(text))
 
     def expects_ones(self, names: dict[str, str]) -> bool:
-        if "theta" in names:
+        if "theta" in names or has_ones(self.steps[-1].docstring()):
             return True
         others = [
             s for s in self.trials.accepted.values() if s.task != OWN and {"X", "y"} <= set(s.call.roles)

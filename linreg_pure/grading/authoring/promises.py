@@ -25,6 +25,7 @@ ONE_FEATURE = re.compile(
     r"|\bunivariate",
     re.IGNORECASE,
 )
+ONES = re.compile(r"\bX (?:already )?(?:has|includes|contains) (?:its|a|the) (?:\w+ )?column of (?:ones|1s)")
 CONDITION = r"\b(if|when|whenever|unless|while|until)\b[^.,;]*(\.\d[^.,;]*)*"  # it tells of a branch
 IS = r"(?: ?:| \(| is| are| must be) ?(?:(?:an?|all|strictly|whole|number|int|integer|float)\b,? ?)*"
 WORDINGS = {  # each is rewritten as a comparison, in this order
@@ -57,6 +58,10 @@ def kept_as_given(docstring: str) -> set[str]:
 def left_open(docstring: str) -> set[str]:
     """The keys in which it frees students from the solution's habit."""
     return {"order"} if ANY_ORDER.search(" ".join(docstring.split())) else set()
+
+
+def has_ones(docstring: str) -> bool:
+    return bool(ONES.search(" ".join(docstring.split())))
 
 
 def has_one_feature(docstring: str) -> bool:
