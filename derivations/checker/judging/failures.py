@@ -80,7 +80,6 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
     example = failure.counterexample
     if context.is_declared and example and not strangers:
         example = context.examiner.small_counterexample(claim) or example
-    may_be_a_case = context.has_goal and _may_be_a_case(link, claim, hint, context)
     return replace(
         failure,
         counterexample=example,
@@ -89,9 +88,8 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
         doubts=doubts,
         strangers=strangers,
         is_witnessed=_is_about_the_problem(link, context) and not _strangers(left | right, context),
-        may_be_a_case=may_be_a_case,
-        is_settled=(link.chain.row.is_bare or not may_be_a_case)
-        and _is_settled(link, failure.clash, hint, context),
+        may_be_a_case=context.has_goal and _may_be_a_case(link, claim, hint, context),
+        is_central=context.has_goal and _is_central(link, failure.clash, context),
     )
 
 
@@ -170,10 +168,9 @@ def _may_be_a_case(link: Link, claim: Claim, hint: Hint | None, context: Context
     return not set(left.symbols) <= set(right.symbols)
 
 
-def _is_settled(link: Link, clash: ShapeClashError | None, hint: Hint | None, context: Context) -> bool:
-    """Does the goal leave it no other meaning? It gives the answer or the cost's gradient, or calculates."""
-    if not context.has_goal or link.row.setting == "inline":
-        return False
+def _is_central(link: Link, clash: ShapeClashError | None, context: Context) -> bool:
+    if not link.chain.row.is_bare or link.row.setting == "inline":
+        return False  # its sentence may speak of another case
     if clash:  # most come of a misread name, but the goal has settled that X is not square
         inverted = [each.of for each in e.find(e.Inverse, *e.sides(link.equation)) if len(each.symbols) == 1]
         return any(clash.parts == (each,) for each in inverted)
@@ -181,21 +178,7 @@ def _is_settled(link: Link, clash: ShapeClashError | None, hint: Hint | None, co
         return not context.argument.parameters_in(link.equation.right)
     first = link.statement.formulas[0].expr
     taken = costs.derivatives(first) if first and link.role is Role.IDENTITY else []
-    is_of_the_cost = bool(taken) and isinstance(taken[0].of, e.Named) and taken[0].of is context.argument.cost
-    return is_of_the_cost or _is_calculation(link, hint, context)
-
-
-def _is_calculation(link: Link, hint: Hint | None, context: Context) -> bool:
-    """Is it in the goal's own letters, and of a form that no premise has?
-
-    That is so of an identity, of a run of several steps, and of an equation that would hold if one of those
-    letters were symmetric.
-    """
-    symbols = link.equation.symbols - set(context.argument.parameters[:1])
-    is_run = link.role is Role.IDENTITY or len(link.chain.sides) > 2
-    needs_symmetry = hint is not None and hint.slip is Slip.NEEDS_SYMMETRY
-    is_in_its_letters = all(each.name in (context.translation.problem.goal or ()) for each in symbols)
-    return is_in_its_letters and (is_run or needs_symmetry)
+    return bool(taken) and isinstance(taken[0].of, e.Named) and taken[0].of is context.argument.cost
 
 
 def _may_redefine(link: Link, claim: Claim, hint: Hint | None, failure: Fails, context: Context) -> bool:

@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from derivations.checker.judging import costs
 from derivations.checker.judging.forms import form, is_same
+from derivations.checker.judging.outcomes import Fails
 from derivations.checker.judging.targets import Target
 from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.cues import Cue, may_argue, names_a_method
@@ -82,6 +83,7 @@ def ends_wrongly(target: Target, work: Work, last: Line) -> bool:
     is_understood = target.fits(result) and {symbol.name for symbol in result.symbols} <= known
     is_final = all(line.is_read for line in work.lines[work.lines.index(last) :])
     is_final &= work.is_all_read or last.statement.chain.row.setting != "inline"
+    is_final &= not any(isinstance(step.outcome, Fails) and step.outcome.doubts for step in last.steps)
     return last.is_false and last.is_read_surely and is_understood and is_final
 
 

@@ -201,7 +201,7 @@ def _is_plainly_wrong(step: Step) -> bool:
     failure = step.outcome
     if not (isinstance(failure, Fails) and step.verdict in WRONG):
         return False
-    return failure.hint is not None or failure.is_settled or failure.repeats is not None
+    return failure.hint is not None or failure.is_central or failure.repeats is not None
 
 
 def _is_mended(step: Step) -> bool:

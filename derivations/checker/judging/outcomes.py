@@ -111,7 +111,7 @@ class Fails:
     strangers: tuple[Symbol, ...] = ()  # names of which nothing has been said
     is_witnessed: bool = False  # all its names are known from the problem or from lines that hold
     may_be_a_case: bool = False  # it may be true of a special case that words bring in
-    is_settled: bool = False  # the goal leaves it no other meaning
+    is_central: bool = False  # with a goal and hardly a word, it gives the gradient or answer, or inverts X
     repeats: Row | None = None  # an earlier line with the same slip
 
 

@@ -33,4 +33,4 @@ def _is_safe_to_accuse(failure: Fails, is_declared: bool) -> bool:
     if is_declared:
         return True
     is_explained = failure.hint is not None and failure.hint.slip not in _MAY_BE_MEANT
-    return failure.is_witnessed and (is_explained or failure.is_settled)
+    return failure.is_witnessed and (is_explained or failure.is_central)

@@ -350,7 +350,8 @@ def _stands_apart(line: list[Token], k: int, last_relation: int) -> bool:
     """Does a new formula, a remark or a reference follow this gap?"""
     rest = [token for token in line[k + 1 :] if token.kind != "gap"]
     is_bracketed = bool(rest) and rest[0].text == "(" and partners(rest).get(0) == len(rest) - 1
-    return k < last_relation or (is_bracketed and not has_sign(rest[1:-1], ("+", "-")))
+    is_margin = [token.text for token in line[k : k + 2]] == ["&", "&"]
+    return is_margin or k < last_relation or (is_bracketed and not has_sign(rest[1:-1], ("+", "-")))
 
 
 def _without_remark(source: Source, tokens: list[Token]) -> tuple[list[Token], str]:
