@@ -72,8 +72,8 @@ class Examiner:
                 if found.verdict == "refuted"
                 else Unread(Obstacle.UNDECIDED)
             )
-        is_narrowed = bool(ground.premises) and not self.argument.is_declared  # DX = 0 may be met by X = 0
-        return None if is_narrowed else Fails(equation)
+        has_facts = not all(each.parameters for each in ground.premises)  # DX = 0 may be met by X = 0
+        return None if has_facts and not self.argument.is_declared else Fails(equation)
 
     def follows(self, equation: Equation, premise: Equation) -> Fails | None:
         """A failure, if the equation does not follow from this premise and the facts."""
