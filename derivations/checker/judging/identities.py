@@ -115,6 +115,8 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
         is_more = not is_end and is_new(target, line, side)
         if len(line.sides) == 2 and not (k or is_derivative) and target.fits(side, target.is_start):
             continue  # it only puts the question in another form
+        if line.has(Role.UPDATE) and not k:
+            continue  # the θ of θ := … is not equal to the step
         if is_on_the_way:
             if is_more or (0 < k < len(line.sides) - 1 and _is_regrouped(target, side)):
                 yield side
