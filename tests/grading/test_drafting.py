@@ -361,7 +361,16 @@ def test_weights_are_not_taken_for_a_theta_that_the_cost_ignores(tmp_path):
     assert (keys["task"], keys["call"]) == ("solution", "f(y, y_pred, sample_weight) -> result")
 
 
-@pytest.mark.parametrize(("name", "said"), [("t", "t >= 0"), ("tau", "tau is between 0 and 1")])
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("t", "t >= 0"),
+        ("tau", "tau is between 0 and 1"),
+        ("beta", "beta > 0"),
+        ("weight", "0 <= weight <= 1"),
+        ("x_max", "x_max > 0"),
+    ],
+)
 def test_a_guess_that_the_docstring_contradicts_is_left_to_the_instructor(tmp_path, name, said):
     code = f"import numpy as np\ndef f(z, {name}):\n    'Here {said}.'\n    return np.maximum(z - {name}, 0)"
     assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
@@ -375,9 +384,11 @@ def test_a_formula_by_cases_is_no_bound_and_a_gradient_may_ignore_its_theta(tmp_
     assert sections["slope"]["call"] == "slope(X, y, y_pred, w) -> gradient"
 
 
-@pytest.mark.parametrize(("said", "key"), [("has its", None), ("has no", "never")])
+@pytest.mark.parametrize(
+    ("said", "key"), [("X has its", None), ("X has no", "never"), ("Stop if X has a", "never")]
+)
 def test_a_docstring_may_say_that_x_has_its_ones(tmp_path, said, key):
-    code = f"import numpy as np\ndef f(X):\n    'X {said} column of ones.'\n"
+    code = f"import numpy as np\ndef f(X):\n    '{said} column of ones.'\n"
     code += "    return np.diag(X @ np.linalg.pinv(X))"
     assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["f"].get("ones_column") == key
 

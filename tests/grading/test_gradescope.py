@@ -57,17 +57,23 @@ def autograde(linreg, root, tmp_path):
     [
         (RIGHT, PATIENT, [1, 1, 1], ""),
         (edited(RIGHT, "(2 * m)", "m"), PATIENT, [1, 0, 1], "exactly twice"),
-        (first_does("while True: pass"), QUICK, [0, 1, 1], "time limit"),
+        (first_does("while True: pass"), QUICK, [None, 1, 1], "time limit"),
         (first_does("raise ValueError('<b>\\x1b[2J')"), PATIENT, [0, 1, 1], "<b>\\x1b[2J"),
-        (first_does("open('/dev/full', 'w')"), PATIENT, [0, 1, 1], "look at this mark.\nIt tried to write"),
+        (
+            first_does("open('/dev/full', 'w')"),
+            PATIENT,
+            [None, 1, 1],
+            "look at this mark.\nIt tried to write",
+        ),
     ],
     ids=["right", "wrong", "hanging", "markup", "refused"],
 )
 def test_it_grades(autograde, code, assignment, scores, words):
     results = autograde({"ex1.py": code}, assignment)
     tests = results["tests"]
-    assert [test["score"] for test in tests] == scores and results["score"] == sum(scores), results
-    assert [test["status"] for test in tests] == ["passed" if score else "failed" for score in scores]
+    assert [test.get("score") for test in tests] == scores, results  # a task that waits has none
+    assert results["score"] == sum(filter(None, scores))
+    assert [test.get("status") for test in tests] == list(map({1: "passed", 0: "failed"}.get, scores))
     assert words in "".join(test["output"] for test in tests)
     assert {part["output_format"] for part in [results, *tests]} == {"text"}
 

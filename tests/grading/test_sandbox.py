@@ -171,3 +171,10 @@ def test_it_refuses_where_the_system_cannot_confine(linreg, tmp_path, monkeypatc
     work = write_files(tmp_path, {"w.py": RIGHT}) / "w.py"
     status, out, err = linreg("grade", work, "--assignment", "ng-ex1", "--sandbox")
     assert (status, out) == (2, "") and words in err
+
+
+@landlock
+def test_the_first_landlock_costs_no_mark_in_silence_for_a_file_that_is_moved(run, monkeypatch):
+    pretend(monkeypatch, version=1)
+    line = "os.makedirs('a', exist_ok=True); open('t', 'w').close(); os.replace('t', 'a/t')"
+    assert "move a file" in run([line])[0][line]["review"]

@@ -234,9 +234,9 @@ def share(y_true, y_pred):
     return np.mean(abs(y_true - y_pred) / np.where(size == 0, 1, size))
 def widths(X):
     width = X.max(axis=0) - X.min(axis=0)
-    return np.where(width == 0, 1, width)
+    return np.where(np.isclose(width, b=0), 1, width)
 def relative(y_true, y_pred):
-    return np.sum(abs(y_true - y_pred)) / (np.sum(abs(y_true)) or 1)
+    return np.sum(abs(y_true - y_pred)) / (np.sum(abs(y_true)) or len(y_true))
 def capped(y_true, y_pred):
     return np.sum(np.fmin(abs(y_true - y_pred), 2000))
 def outlier(X):
@@ -246,6 +246,16 @@ def outlier(X):
 def worst(y_true, y_pred):
     errors = abs(y_true - y_pred) / np.where(y_true == 0, 1, abs(y_true))
     return int(errors.argmax())
+def hardest(y_true, y_pred):
+    errors = list(abs(y_true - y_pred) / np.where(y_true == 0, 1, abs(y_true)))
+    return errors.index(max(errors))
+def neighbour(X, y):
+    distances = ((X[:, None] - X[None]) ** 2.0).sum(axis=2)
+    np.fill_diagonal(distances, np.inf)
+    return np.minimum(y[distances.argmin(axis=1)], 50)
+def trimmed(y_true, y_pred):
+    errors = np.minimum(abs(y_true - y_pred), 20)
+    return errors[np.argsort(errors)[:-1]].mean()
 def lasso(X, y, lam, lr, n_iters):
     w = np.zeros(X.shape[1])
     for _ in range(n_iters):
@@ -256,9 +266,11 @@ def lasso(X, y, lam, lr, n_iters):
 # A task, a piece of the solution, and wrong code for it.
 SETTLED = {
     "a zero that the solution settles": ("share", "np.where(size == 0, 1, size))", "np.where(size == 0, 1, size)) * len(size) / max(1, np.count_nonzero(size))"),
-    "a guard that is an or": ("relative", "(np.sum(abs(y_true)) or 1)", "np.sum(abs(y_true))"),
+    "a guard that is an or": ("relative", "(np.sum(abs(y_true)) or len(y_true))", "np.sum(abs(y_true))"),
     "a cap that is an fmin": ("capped", "np.fmin(abs(y_true - y_pred), 2000)", "abs(y_true - y_pred)"),
-    "nearly equal for equal": ("widths", "width == 0", "np.isclose(X.max(axis=0), X.min(axis=0))"),
+    "a cap beside a selection": ("neighbour", "np.minimum(y[distances.argmin(axis=1)], 50)", "y[distances.argmin(axis=1)]"),
+    "a cap that makes ties": ("trimmed", "np.minimum(abs(y_true - y_pred), 20)", "abs(y_true - y_pred)"),
+    "nearly equal for equal": ("widths", "np.isclose(width, b=0)", "np.isclose(X.max(axis=0), X.min(axis=0))"),
     "a stop in a long run with a penalty": ("lasso", "    return w", "        if np.allclose(w, old): break\n    return w"),
 }  # fmt: skip
 
@@ -280,6 +292,7 @@ def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wro
     ("task", "old", "new"),
     [
         ("outlier", "(Z**2).sum(axis=1)", "np.linalg.norm(Z, axis=1)"),
+        ("hardest", "errors.index(max(errors))", "len(errors) - 1 - errors[::-1].index(max(errors))"),
         ("worst", "errors.argmax()", "len(errors) - 1 - errors[::-1].argmax()"),
     ],
 )

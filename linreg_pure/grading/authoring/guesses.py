@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..assignment.calls import argument_role, missing_roles, with_intercepts
 from ..model import OWN
 from ..tasks import TASKS
+from ..tasks.bounds import SETTINGS
 from .definitions import Definition, Parameter, literal, snake_case
 from .promises import bounds_on
 
@@ -36,6 +37,7 @@ FLAG = re.compile(r"verbose|plot|print|debug|show|display")
 SHAPES_THE_RESULT = re.compile(r"bias|intercept|normali|standardi|scale|cent(er|re)|root|squared")
 ONE_EXAMPLE = re.compile(r"query|datum|^x_?(0|i|q|star)$|^(point|row|example)$")
 KINDS_BY_NAME = {"z": "vector", "u": "vector", "v": "vector", "tau": "positive", "bandwidth": "positive"}
+ARRAYS = {"X", "x", "y", "w", "theta", "y_true", "y_pred"}  # whatever range a docstring gives them
 BOTH_WAYS = "True, False"
 BLIND = 5  # the doubt of a role that nothing suggests
 UNKNOWN = 100  # and that of an input which only the instructor can give
@@ -117,8 +119,10 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
         doubts = {"predictions": 3} | doubts  # one of two names for targets, as in (y, ytilde)
     if parameter.name == "a" and "A" in doubts and {"x", "y"} <= set(map(str.lower, beside)):
         doubts = {"alpha": 0.5, "A": 3}  # beside the data it is seldom a matrix
-    if task == OWN and doubts.get("y") and bounds_on(parameter.name, owner.docstring()):
-        doubts, is_known = {}, False  # "t >= 0" is said of a number, and not of the targets
+    if task == OWN and parameter.name not in ARRAYS and bounds_on(parameter.name, owner.docstring()):
+        numbers = set(SETTINGS) - ({"sample_weight"} if parameter.name == "weight" else set())
+        doubts = {role: d for role, d in doubts.items() if role in numbers}  # "beta > 0" is said of a number
+        is_known = bool(doubts)
     default = parameter.default and literal(parameter.default)
     if default in ("True", "False") or str(default)[0:1] in ("'", '"'):
         doubts = {}  # an option, whatever its name

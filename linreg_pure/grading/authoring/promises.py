@@ -61,7 +61,7 @@ def left_open(docstring: str) -> set[str]:
 
 
 def has_ones(docstring: str) -> bool:
-    return bool(ONES.search(" ".join(docstring.split())))
+    return bool(ONES.search(re.sub(CONDITION, "", " ".join(docstring.split()), flags=re.IGNORECASE)))
 
 
 def has_one_feature(docstring: str) -> bool:
@@ -78,7 +78,9 @@ def all_bounds(docstring: str) -> list[Bound]:
 
 
 def bounds_on(name: str, docstring: str) -> list[Bound]:
-    return [bound for bound in all_bounds(docstring) if bound.word == name.lower()]
+    """Words such as "its positive z" pick some entries, and bound none."""
+    text = re.sub(rf"(?i)positive {name}\b", "", docstring)
+    return [bound for bound in all_bounds(text) if bound.word == name.lower()]
 
 
 def stated_bounds(docstring: str, section: Section, names: list[str]) -> Iterator[str]:

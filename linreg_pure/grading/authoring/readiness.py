@@ -27,7 +27,7 @@ def readiness(sections: Mapping[str, Section], reaches: Mapping[str, Reach]) -> 
     """A helper's branch need only be reached through one of the tasks that call it."""
     taken = {side for reach in reaches.values() for side in reach.taken}
     mattered = {
-        side.place for reach in reaches.values() for side in (reach.needed & reach.taken) - reach.idle
+        part(side) for reach in reaches.values() for side in (reach.needed & reach.taken) - reach.idle
     }
     faults, notes = [], []
     for name, section in sections.items():
@@ -41,11 +41,16 @@ def readiness(sections: Mapping[str, Section], reaches: Mapping[str, Reach]) -> 
             )
         for place in places(reach.needed - taken):
             faults.append(f"[{name}] is not ready: no case reaches a branch at {place}. {ways_out(section)}")
-        for place in places(side for side in reach.idle if side.place not in mattered):
+        for place in places(side for side in reach.idle if part(side) not in mattered):
             notes.append(f"[{name}] The branch at {place} changes no answer, so work without it passes.")
         if kinds := ", ".join(sorted(reach.saturated)):
             notes.append(f"[{name}] {SATURATED.format(kinds=kinds)}")
     return Readiness(faults, notes)
+
+
+def part(side: Side) -> tuple[object, ...]:
+    """A test matters if either of its ways does. Each argument of a `max` must matter by itself."""
+    return side if side.how in ("first", "second") else side.place
 
 
 def places(sides: Iterable[Side]) -> Iterator[str]:

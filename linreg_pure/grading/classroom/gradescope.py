@@ -92,7 +92,7 @@ def marks_of(task: TaskGrade) -> dict[str, Any]:
 
 def with_review(task: TaskGrade) -> str:
     """Gradescope has no list of marks to look at, so the student is told to ask."""
-    if not task.review or task.passed or task.review == BY_HAND:
+    if not task.review or task.review == BY_HAND:
         return task.feedback
     reason = "" if task.review in task.feedback else task.review
     return "\n".join(filter(None, [task.feedback, "Ask your instructor to look at this mark.", reason]))

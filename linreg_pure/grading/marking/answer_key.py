@@ -93,8 +93,7 @@ class AnswerKey:
                 if section.task == OWN:
                     with self.session([section]) as session:
                         trials = surveyed(session, section, "marking 0")[1].trials(cases)
-                    allowed = {"tied", "saturated"} if far else {"tied"}
-                    cases = [trial.answered for trial in trials if trial.strains <= allowed]
+                    cases = [t.answered for t in trials if t.strains <= ({"saturated"} if far else set())]
                 known[name] = keys_on(section, cases)
             return known[name]
 

@@ -143,17 +143,29 @@ class Survey(BranchCaller):
         ways = [nudged(self.section, sent, spared, keeps_ties, *way) for way in WAYS[:2]]
         return all(self.agreeing(trial, ways))
 
+    def is_firm(self, trial: Trial) -> bool:
+        """Whether the answer stays under many nudges, which spare no zero and keep no tie."""
+        sent = self.sent(replace(trial.case, earlier=None))
+        return all(self.agreeing(trial, [nudged(self.section, sent, set(), False, *way) for way in WAYS]))
+
+    @property
+    def selects(self) -> bool:
+        return any(branch.selects for branch in self.branches)
+
+    def stands(self, trial: Trial, keeps_ties: bool) -> bool:
+        """A solution that selects may give a steady answer only by its own way with ties."""
+        return self.is_firm(trial) if self.selects else self.is_steady(trial, keeps_ties)
+
     def standing(self, case: Case) -> bool | None:
         """Whether a further case counts, or else may be open, as at a tie. None is for no answer."""
-        sent = self.sent(replace(case, earlier=None))
         for trial in self.trials([case]):
-            if all(self.agreeing(trial, [nudged(self.section, sent, set(), False, *way) for way in WAYS])):
+            if self.is_firm(trial):
                 return not trial.strains
             is_tied = any(how == "tied" for _, how in trial.felt)
             if case.tame and is_tied:
                 return False
             if self.is_steady(trial, keeps_ties=True):  # it counts if a branch is there to settle it
-                return self.is_special(trial) and not (is_tied or trial.strains)
+                return self.is_special(trial) and not (is_tied or self.selects or trial.strains)
         return None
 
     def sound_ordinary(self) -> list[Case]:
@@ -180,11 +192,10 @@ class Survey(BranchCaller):
             chosen = [trial for trial in chosen if trial.case.kind not in GOES_WITH["constant_column"]]
         for trial in chosen:
             self.mattered |= self.exposed_by(trial)
-        doubtful = [trial for trial in kinds if trial not in chosen and "tied" not in trial.strains]
-        probed = [trial for trial in self.probed() if "tied" not in trial.strains]  # no branch settles these
+        doubtful, probed = [trial for trial in kinds if trial not in chosen], self.probed()
         chosen += self.first_to_expose([trial for trial in probed if not trial.strains], keeps_ties=False)
-        self.tries.clear()  # a case with a zero or a strain has one answer if a branch is there for just that
-        settled = [(t, ways) for t in doubtful if (ways := self.exposed_by(t)) and self.is_steady(t, True)]
+        self.tries.clear()  # a case with a tie or a strain has one answer if a branch is there for just that
+        settled = [(t, ways) for t in doubtful if (ways := self.exposed_by(t)) and self.stands(t, True)]
         self.mattered.update(*(ways for _, ways in settled))
         chosen += [*(trial for trial, _ in settled), *self.first_to_expose(probed, keeps_ties=True)]
         far = [t for t in doubtful if t.strains == {"saturated"} and t.case.counts and t not in chosen]
@@ -202,7 +213,7 @@ class Survey(BranchCaller):
 
     def first_to_expose(self, probed: list[Trial], keeps_ties: bool) -> Iterator[Trial]:
         for trial in probed:
-            if (ways := self.exposed_by(trial)) and self.is_steady(trial, keeps_ties):
+            if (ways := self.exposed_by(trial)) and self.stands(trial, keeps_ties):
                 self.mattered |= ways
                 yield trial
 
@@ -222,7 +233,7 @@ class Survey(BranchCaller):
 
     def has_one_answer(self, trial: Trial) -> bool:
         is_meant_tie = trial.case.kind in ("constant_column", *BY_BRANCH) and self.is_special(trial)
-        return not trial.strains and self.is_steady(trial, keeps_ties=is_meant_tie)
+        return not trial.strains and self.stands(trial, keeps_ties=is_meant_tie)
 
     def against_built_in(self) -> Reach:
         """For a built-in task: whether the solution keeps to it, wherever its branches lead."""

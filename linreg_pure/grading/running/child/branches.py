@@ -24,7 +24,7 @@ EXEMPT = re.compile(r"#.*(not graded|pragma: no cover)", re.IGNORECASE)
 SATURATED = 25  # beyond this 1 + exp(-z) is so near to 1 that right formulas disagree
 WORST_CONDITION = 1e10  # of XᵀX
 SOLVERS = {"solve", "inv", "pinv", "lstsq", "polyfit", "qr", "svd", "cholesky"}
-SELECTIONS = {"argmax", "argmin", "argsort", "argpartition"}
+SELECTS = re.compile(r"(nan)?arg(m[ai]|sort|part).*|idxm..|index|n(small|larg)est|lexsort|sort_values|sorted")
 PICKS = {"maximum", "minimum", "fmax", "fmin"}
 TIES = {"lt": operator.le, "le": operator.lt, "gt": operator.ge, "ge": operator.gt}
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
@@ -32,7 +32,7 @@ ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq"
 # A test is made always or never true, or a tie goes the other way. A `max` or `min` keeps to its first or its
 # second argument. A `clip` never acts, or loses its first or its second bound. A `sign` takes 0 as positive.
 How = Literal["always", "never", "tied", "first", "second", "signed"]
-Strain = Literal["singular", "saturated", "rounding", "tied"]
+Strain = Literal["singular", "saturated", "rounding"]
 Alteration = tuple[int, How]  # of the branch with this number
 Operand = tuple[int, int, int]  # a branch, one of its limits, and 0 or 1 for the side of the comparison
 Span = tuple[float, float]  # the least and the greatest number
@@ -42,6 +42,7 @@ class Branch(NamedTuple):
     place: Place
     column: int
     needed: list[How]  # if one of these alterations never changes its value, some of the code never acts
+    selects: bool = False  # it picks or orders entries, and so settles any tie among them in passing
 
 
 class Watched(NamedTuple):
@@ -118,19 +119,13 @@ class Watch:
         }
         return self.choose(branch, value, others)
 
-    def default(self, branch: int, value: Any, otherwise: float) -> Any:
-        return self.choose(branch, value or otherwise, {"never": lambda: value})
+    def default(self, branch: int, value: Any, otherwise: Callable[[], Any]) -> Any:
+        return self.choose(branch, value or otherwise(), {"never": lambda: value})
 
-    def close(self, branch: int, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
-        value = function(a, b, *args, **keywords)
-        self.constants.update(float(x) for x in (a, b) if type(x) in (int, float))
-        return self.choose(branch, value, {"never": lambda: value & False})
-
-    def select(self, name: str, function: Any, /, *args: Any, **keywords: Any) -> Any:
+    def close(self, branch: int, function: Any, /, *args: Any, **keywords: Any) -> Any:
         value = function(*args, **keywords)
-        if not self.altered and hangs_on_a_tie(name, with_owner(function, args), keywords):
-            self.strains.add("tied")
-        return value
+        self.constants.update(float(x) for x in [*args, *keywords.values()][:2] if type(x) in (int, float))
+        return self.choose(branch, value, {"never": lambda: value & False})
 
     def sign(self, branch: int, function: Any, x: Any) -> Any:
         value = function(x)
@@ -169,18 +164,6 @@ def strain_in(name: str, args: Sequence[Any]) -> Strain | None:
         return None if numpy.linalg.cond(gram) < WORST_CONDITION else "singular"
     except (TypeError, ValueError, IndexError):  # it is some other function of that name
         return None
-
-
-def hangs_on_a_tie(name: str, args: Sequence[Any], keywords: dict[str, Any]) -> bool:
-    """Whether it picks other places when the entries lean a little towards the first, or the last."""
-    if not (numpy := sys.modules.get("numpy")):
-        return False
-    try:
-        entries, pick = numpy.asarray(args[0], float), getattr(numpy, name)
-        lean = numpy.linspace(0, 1e-9, entries.size).reshape(entries.shape) * (abs(entries) + 1e-9)
-        return not numpy.array_equal(*(pick(entries + way, *args[1:], **keywords) for way in (lean, -lean)))
-    except (TypeError, ValueError, IndexError):  # it is some other function of that name
-        return False
 
 
 def gives_no_answer(block: list[ast.stmt]) -> bool:
@@ -236,10 +219,11 @@ class Marker(ast.NodeTransformer):
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         self.generic_visit(node)
-        match node:
-            case ast.BoolOp(ast.Or(), [value, ast.Constant(int() | float()) as otherwise]):
-                return watch(node, "default", self.new_branch(node, ["never"]), value, otherwise)
-        return node
+        value, *others = node.values
+        if isinstance(node.op, ast.And) or others[1:] or isinstance(value, ast.Compare | ast.UnaryOp):
+            return node
+        otherwise = ast.Lambda(ast.arguments([], [], None, [], [], None, []), others[0])
+        return watch(node, "default", self.new_branch(node, ["never"]), value, otherwise)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         node.body, node.orelse = self.visit(node.body), self.visit(node.orelse)
@@ -288,8 +272,8 @@ class Marker(ast.NodeTransformer):
             return through_watch(node, "sign", self.new_branch(node, []))
         if name in ("isclose", "allclose"):
             return through_watch(node, "close", self.new_branch(node, ["never"]))
-        if name in SELECTIONS:
-            return through_watch(node, "select", name)
+        if SELECTS.fullmatch(name) or any(keyword.arg == "key" for keyword in node.keywords):
+            self.branches.append(Branch(self.function.place(node), node.col_offset, [], selects=True))
         if name in SOLVERS or name in ("exp", "expit", "logaddexp"):
             return through_watch(node, "call", name)
         return node

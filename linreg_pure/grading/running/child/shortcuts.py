@@ -59,8 +59,8 @@ class WorkWatch(Watch):
             self.meet(branch, free, limit, part)
         return super().clip(branch, function, *args, **keywords)
 
-    def close(self, branch: int, function: Any, a: Any, b: Any, /, *args: Any, **keywords: Any) -> Any:
-        value = super().close(branch, function, a, b, *args, **keywords)
+    def close(self, branch: int, function: Any, /, *args: Any, **keywords: Any) -> Any:
+        value, (a, b, *_) = super().close(branch, function, *args, **keywords), [*args, *keywords.values()]
         slight = [is_slight(x, y) for x, y in paired(numbers_in(a), numbers_in(b)) if x != y]
         if any(slight) and (all(slight) or len(numbers_in(value * 1)) > 1):
             self.strains.add("rounding")

@@ -130,6 +130,9 @@ class Walls:
         for path in paths_among(arguments[:1] if event in READS else []):
             if not self.may_read(path) and os.path.exists(path):
                 refuse("read outside its own folder")
+        is_stuck = event in ("os.rename", "os.link") and kernel.version() == 1
+        if is_stuck and len({os.path.dirname(path) for path in paths_among(arguments[:2])}) > 1:
+            refusals.append("move a file to another folder")  # that Landlock refuses it, wherever they are
         if event in LOOK_UPS or (event == "socket.__new__" and is_for_the_network(arguments[1])):
             refuse("use the network")
         if event in PROGRAMS and not kernel.can_confine():
