@@ -97,6 +97,7 @@ def export(*ids):
         (["ada_101_9001_20231234_ex1.py", "bo_102_9002_1_ex1.py", "cy_103_9003_ex1.py"], [101, 102, 103]),
         (["ada_12_9006_1_ex.py", "bo_28_9039_20231234_ex1.py", "team_2_17_9044_7_ex1.py"], [12, 28, 17]),
         (["ada_4101_5001_5100_ex1.py", "bo_4102_5002_ex1.py"], [5001, 4102]),
+        (["team_20261_104_9002_ex1.py", "bo_31415_9003_20231234_ex1.py"], [104, 31415]),
     ],
 )
 def test_a_canvas_name_with_two_ids_is_settled_by_the_gradebook_alone(course, names, ids):
@@ -109,6 +110,11 @@ def test_two_ids_that_are_both_in_the_course_stop_the_run_until_the_file_is_rena
     assert course.run(files, as_zip=True, sheet=export(2, 104)) is None and "2 or of 104" in course.said
     assert "put a letter before 9002" in course.said and "take the _ out before 2" in course.said
     assert course.run(each("team_2_104_x9002_a.py", "team2_104_9003_a.py"), as_zip=True) == {"2": 1, "104": 2}
+
+
+def test_a_file_called_text_html_is_not_taken_for_the_text_entry_of_another_id(course):
+    assert course.run({"ada_101_9001_text.html": "", "bo_102_9002_a.py": worth(2)}) is None
+    assert "101 or of 9001" in course.said
 
 
 def test_a_students_other_file_settles_the_id(course):

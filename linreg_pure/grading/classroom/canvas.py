@@ -17,7 +17,7 @@ NAMED = r"(?P<late>_?LATE|_late)?_(?P<id>\d{1,20})" + REST
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))" + REST, re.DOTALL)
 SHORTEST_NAME = re.compile(r"(?P<name>.*?)" + NAMED, re.DOTALL)
 # Canvas keeps `_12_` out of a name, but a name such as team_2 may end in a number.
-NUMBERED_NAME = re.compile(r"(?P<name>.*?_\d{1,4})" + NAMED, re.DOTALL)
+NUMBERED_NAME = re.compile(r"(?P<name>.*?_\d{1,20})" + NAMED, re.DOTALL)
 SECOND_UPLOAD = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.[A-Za-z]\w*)+$)")
 DATE = re.compile(r"(^|_)20\d\d_(1[0-2]|[1-9])_([1-3]?\d_|$)")
 
@@ -116,7 +116,7 @@ def name_readings(entry: Entry) -> list[Upload]:
     second = reading(NUMBERED_NAME, entry)
     if not second or second.name != f"{first.name}_{first.id}" or f"_{second.id}_0" in entry.name:
         return [first]
-    return [second] if str(first.id).startswith("0") or not second.number else [first, second]
+    return [second] if str(first.id).startswith("0") else [first, second]
 
 
 def reading(pattern: re.Pattern[str], entry: Entry) -> Upload | None:
