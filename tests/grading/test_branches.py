@@ -372,6 +372,7 @@ def test_work_is_held_to_what_the_solution_settles_at_a_boundary(week, host, tas
         ("lam is positive, and k is a whole number, 1 or more.", "lam > 0, k >= 1"),
         ("If the norm is above `lam` (> 0), clip. There are n ≥ 3 rows.", "lam > 0, m >= 3"),
         ("lam may be 0. lam: non-negative.", "lam >= 0"),
+        ("lam is not negative.", "lam >= 0"),
         ("If lam > 0.05, shrink. Here k <= m - 1, and |r| <= lam.", ""),
         ("lam > 100", ""),  # no ordinary case is within that
     ],
@@ -380,6 +381,13 @@ def test_a_docstring_gives_the_bounds(docstring, bounds):
     keys = {"task": "solution", "call": "f(y, lam, k) -> result", "input.k": (2, 3)}
     section = read_section("f", keys, {}, [], Path())
     assert ", ".join(stated_bounds(docstring, section, ["y", "lam", "k"])) == bounds
+
+
+def test_a_random_number_may_have_a_bound(linreg, tmp_path):
+    text = "[assignment]\nsolution = s.py\n[f]\ntask = solution\ncall = f(y, d)\n"
+    text += "input.d = positive\nbounds = d > 0"
+    write_files(tmp_path, {"a.ini": text, "s.py": "def f(y, d):\n return sum(y) / d"})
+    assert linreg("assignment", "check", tmp_path / "a.ini")[0] == 0
 
 
 def test_a_flag_or_a_named_attribute_of_a_model_is_graded(linreg, tmp_path):

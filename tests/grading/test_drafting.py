@@ -401,6 +401,18 @@ def test_a_bound_on_the_weights_need_not_use_their_name(tmp_path):
     )
 
 
+@pytest.mark.parametrize("name", ["n_params", "numFeatures", "weight_count"])
+def test_a_count_is_not_taken_for_what_it_counts(tmp_path, name):
+    code = f"import numpy as np\ndef f(y, y_pred, {name}):\n    return np.mean(abs(y - y_pred)) + 2 * {name}"
+    assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
+
+
+def test_weights_of_examples_are_not_taken_for_the_theta_of_a_turned_table(tmp_path):
+    code = "def f(X, y, weights):\n    return X.T @ (weights * y)"
+    keys = draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections["f"]
+    assert keys["call"] == "f(X, y, sample_weight) -> result" and "examples" not in keys
+
+
 def test_only_what_is_marked_as_solution_is_set(tmp_path):
     code = edited(RIGHT, "def normalEqn(X, y):\n", "def normalEqn(X, y):\n    ### BEGIN SOLUTION\n")
     assert list(draft(write_files(tmp_path, {"s.py": code}) / "s.py").sections) == ["normal_eqn"]

@@ -12,6 +12,7 @@ import pytest
 
 from linreg_pure.grading import grade as grade_path
 from linreg_pure.grading.running import processes, watchdog
+from linreg_pure.grading.running.child import limits
 from linreg_pure.grading.running.confinement import Confinement
 from linreg_pure.grading.running.processes import borrowed_launcher
 from tests.grading.work import (
@@ -163,6 +164,21 @@ def test_work_that_draws_gets_the_same_feedback_however_its_process_starts(monke
     monkeypatch.setattr(processes, "ForkingLauncher", processes.Launcher)  # as on Windows
     texts.add(feedback())
     assert len(texts) == 1 and "ValueError: (0." in texts.pop()
+
+
+@linux
+def test_the_other_limits_are_set_where_the_one_on_memory_is_refused_as_on_macos(monkeypatch):
+    def setrlimit(kind, pair):
+        if kind == limits.resource.RLIMIT_DATA:
+            raise ValueError("current limit exceeds maximum limit")
+        imposed[kind] = pair
+
+    imposed = {}
+    monkeypatch.setattr(limits.resource, "setrlimit", setrlimit)
+    monkeypatch.setattr(limits.threading, "stack_size", lambda size: None)
+    limits.impose(2**30)
+    assert imposed[limits.resource.RLIMIT_FSIZE] == (32 * 2**20, 32 * 2**20)
+    assert "none, since macOS refuses" in (ROOT / "docs/running.md").read_text(encoding="utf-8")
 
 
 def test_a_fresh_process_for_each_start_as_on_windows():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..assignment.calls import argument_role, missing_roles, with_intercepts
 from ..model import OWN
 from ..tasks import TASKS
-from ..tasks.bounds import SETTINGS
+from ..tasks.bounds import COUNTS, SETTINGS
 from .definitions import Definition, Parameter, literal, snake_case
 from .promises import bounds_on
 
@@ -35,6 +35,7 @@ HINTS = {
 }
 FLAG = re.compile(r"verbose|plot|print|debug|show|display")
 SHAPES_THE_RESULT = re.compile(r"bias|intercept|normali|standardi|scale|cent(er|re)|root|squared")
+COUNT = re.compile(r"^(n|num|number_of)_|_count$")
 ONE_EXAMPLE = re.compile(r"query|datum|^x_?(0|i|q|star)$|^(point|row|example)$")
 KINDS_BY_NAME = {"z": "vector", "u": "vector", "v": "vector", "tau": "positive", "bandwidth": "positive"}
 ARRAYS = {"X", "x", "y", "w", "theta", "y_true", "y_pred"}  # whatever range a docstring gives them
@@ -119,9 +120,8 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
         doubts = {"predictions": 3} | doubts  # one of two names for targets, as in (y, ytilde)
     if parameter.name == "a" and "A" in doubts and {"x", "y"} <= set(map(str.lower, beside)):
         doubts = {"alpha": 0.5, "A": 3}  # beside the data it is seldom a matrix
-    if task == OWN and parameter.name not in ARRAYS and bounds_on(parameter.name, owner.docstring()):
-        numbers = set(SETTINGS) - ({"sample_weight"} if parameter.name == "weight" else set())
-        doubts = {role: d for role, d in doubts.items() if role in numbers}  # "beta > 0" is said of a number
+    if task == OWN and (numbers := number_roles(parameter.name, owner)):
+        doubts = {role: d for role, d in doubts.items() if role in numbers}
         is_known = bool(doubts)
     default = parameter.default and literal(parameter.default)
     if default in ("True", "False") or str(default)[0:1] in ("'", '"'):
@@ -142,6 +142,15 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
         yield Choice(0.5, supplied="example")
     if task == OWN:
         yield from (Choice(UNKNOWN + k, supplied=v) for k, v in enumerate(["2, 3", "vector", "matrix"]))
+
+
+def number_roles(name: str, owner: Definition) -> set[str]:
+    """All the roles that are left to a count such as `n_params`, or to a `beta` that is said to be "> 0"."""
+    if COUNT.search(snake_case(name)):
+        return set(COUNTS)
+    if name not in ARRAYS and bounds_on(name, owner.docstring()):
+        return set(SETTINGS) - ({"sample_weight"} if name == "weight" else set())
+    return set()
 
 
 def varied(parameter: Parameter) -> str:

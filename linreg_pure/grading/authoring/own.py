@@ -91,11 +91,12 @@ class OwnTask:
         return {key: value for key, value in keys.items() if key not in on_trial}
 
     def candidates(self) -> Iterator[Keys]:
+        """Every reading's likeliest form comes first, since a wrong reading often runs in some rare form."""
         containers = [{}] if self.fitter else self.trials.containers(self.target)
-        for container, reading in product(containers, self.readings[:MOST_READINGS]):
-            for form in self.forms(reading):
-                call = {"task": OWN, "call": self.call(reading, form)}
-                yield call | container | form.keys | self.inputs(reading, form)
+        ways = [(k, r, form) for r in self.readings[:MOST_READINGS] for k, form in enumerate(self.forms(r))]
+        for container, (_, reading, form) in product(containers, sorted(ways, key=itemgetter(0))):
+            call = {"task": OWN, "call": self.call(reading, form)}
+            yield call | container | form.keys | self.inputs(reading, form)
 
     def call(self, reading: Reading, form: Form) -> str:
         fit = f"{self.fitter[0].call.heading()}." if self.fitter else ""

@@ -34,7 +34,7 @@ WORDINGS = {  # each is rewritten as a comparison, in this order
     r"\blen\(\w+\)|\bn_samples\b": "m",
     rf"(\w+) \(([<>]=? ?{NUMBER})\)": r". \1 \2.",
     CONDITION: "",
-    rf"(\w+){IS}non-?negative": r"\1 >= 0",
+    rf"(\w+){IS}(?:non-?|not |never )negative": r"\1 >= 0",
     rf"(\w+){IS}positive": r"\1 > 0",
     r"\b(?<!non-)positive (\w+)": r"\1 > 0",
     rf"(\w+){IS}(?:at least )?({NUMBER}) or more": r"\1 >= \2",

@@ -27,7 +27,8 @@ def options(section: Section, *types: type) -> dict[str, tuple[Any, ...]]:
 
 def boundable(section: Section) -> dict[str, str]:
     """The roles that a bound may name, by their words in the call."""
-    roles = [*SETTINGS, *options(section, int, float)]
+    drawn = [f"input.{word}" for word, how in section.inputs.items() if how in ("number", "positive")]
+    roles = [*SETTINGS, *options(section, int, float), *drawn]
     return {slot.word.lower(): str(slot.role) for slot in section.call.slots if slot.role in roles}
 
 
