@@ -106,6 +106,8 @@ class Examiner:
         trial = world.trial(equation, enough)
         if ground.carries and self.translation.examples and not any(map(world.is_typical, trial.agreeing)):
             return Trial()  # a slip that can be met only with few examples would make much else true
+        if trial.holds and ground.carries and self._loses_a_parameter(equation, ground, world):
+            return Trial()
         if (
             trial.holds
             and any(each.parameters for each in ground.premises)
@@ -113,6 +115,13 @@ class Examiner:
         ):
             return self.argument.world.trial(equation)
         return trial
+
+    def _loses_a_parameter(self, equation: Equation, ground: Ground, world: World) -> bool:
+        """A slip and the true condition that it spoils may agree only at w = 0, where no term in w counts."""
+        if sum(bool(each.parameters) for each in ground.premises) < 2:
+            return False
+        inside = self.argument.parameters_in(*e.sides(equation)) - set(e.sides(equation))
+        return any(world.trial(Equation(each, e.Zero(*each.shape)), enough=1).holds for each in inside)
 
     def _are_both_zero(self, equation: Equation, world: World) -> bool:
         """Two forms of a gradient agree where both are zero, whatever slip lies between them."""
