@@ -383,6 +383,14 @@ def test_a_docstring_gives_the_bounds(docstring, bounds):
     assert ", ".join(stated_bounds(docstring, section, ["y", "lam", "k"])) == bounds
 
 
+def test_an_or_between_two_checks_of_the_input_is_no_branch_to_reach(linreg, tmp_path):
+    code = "import numpy as np\ndef f(y, y_pred):\n bad = np.isnan(y).any() or np.isnan(y_pred).any()\n"
+    code += " if bad: raise ValueError\n return np.sum((y - y_pred) ** 3)"
+    text = "[assignment]\nsolution = s.py\n[f]\ntask = solution\ncall = f(y, y_pred)"
+    write_files(tmp_path, {"a.ini": text, "s.py": code})
+    assert linreg("assignment", "check", tmp_path / "a.ini")[0] == 0
+
+
 def test_a_random_number_may_have_a_bound(linreg, tmp_path):
     text = "[assignment]\nsolution = s.py\n[f]\ntask = solution\ncall = f(y, d)\n"
     text += "input.d = positive\nbounds = d > 0"

@@ -256,9 +256,8 @@ def test_a_tenth_in_trouble_changes_no_other_grade_at_any_number_of_workers(linr
     linreg(*class_command(tmp_path / "calm", CALM, "--workers", 1))
     linreg(*class_command(tmp_path / "rough", CALM | trouble, "--workers", 3))
     calm, rough = book(tmp_path / "calm"), book(tmp_path / "rough")
-    assert {name: row[0] for name, row in rough.items() if row != calm.get(name)} == dict.fromkeys(
-        trouble, "2"
-    )
+    so_far = {name: last for name, (*row, last) in rough.items() if row != calm.get(name)}
+    assert so_far == dict.fromkeys(trouble, "2")
 
 
 @pytest.mark.sweep(2)

@@ -365,6 +365,7 @@ def test_weights_are_not_taken_for_a_theta_that_the_cost_ignores(tmp_path):
     ("name", "said"),
     [
         ("t", "t >= 0"),
+        ("t", "z falls by a positive t"),
         ("tau", "tau is between 0 and 1"),
         ("beta", "beta > 0"),
         ("weight", "0 <= weight <= 1"),

@@ -235,7 +235,9 @@ def read_section(
         if unknown := set(written) - {slot.word.lower() for slot in call.slots}:
             raise LinRegError(f"[{name}] case.{label}: the call has no argument {min(unknown)}")
     if unknown := {bound.word for bound in section.bounds} - {"m", *boundable(section)}:
-        raise LinRegError(f"[{name}] bounds: the call has no setting {min(unknown)} that is a number")
+        raise LinRegError(
+            f"[{name}] bounds: the call has no setting {min(unknown)} that is a number, so drop the bound"
+        )
     if section.arrays in ("lists", "pandas") and section.shape == "matrix":
         raise LinRegError(f"[{name}] shape: matrix means np.matrix, so it needs arrays = numpy")
     return section

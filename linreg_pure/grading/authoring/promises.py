@@ -79,7 +79,7 @@ def all_bounds(docstring: str) -> list[Bound]:
 
 def bounds_on(name: str, docstring: str) -> list[Bound]:
     """Words such as "its positive z" pick some entries, and bound none."""
-    text = re.sub(rf"(?i)positive {name}\b", "", docstring)
+    text = re.sub(rf"(?i)\b(its|their|only|only the) positive {name}\b", "", docstring)
     return [bound for bound in all_bounds(text) if bound.word == name.lower()]
 
 

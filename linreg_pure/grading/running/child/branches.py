@@ -25,6 +25,7 @@ SATURATED = 25  # beyond this 1 + exp(-z) is so near to 1 that right formulas di
 WORST_CONDITION = 1e10  # of XᵀX
 SOLVERS = {"solve", "inv", "pinv", "lstsq", "polyfit", "qr", "svd", "cholesky"}
 SELECTS = re.compile(r"(nan)?arg(m[ai]|sort|part).*|idxm..|index|n(small|larg)est|lexsort|sort_values|sorted")
+ASKS = re.compile(r"any|all|is|has")  # how the names of functions that give True or False begin
 PICKS = {"maximum", "minimum", "fmax", "fmin"}
 TIES = {"lt": operator.le, "le": operator.lt, "gt": operator.ge, "ge": operator.gt}
 ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
@@ -218,9 +219,11 @@ class Marker(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        first = node.values[0]
+        joins_tests = isinstance(first, ast.Compare | ast.UnaryOp) or ASKS.match(callee(first))
         self.generic_visit(node)
         value, *others = node.values
-        if isinstance(node.op, ast.And) or others[1:] or isinstance(value, ast.Compare | ast.UnaryOp):
+        if isinstance(node.op, ast.And) or others[1:] or joins_tests:
             return node
         otherwise = ast.Lambda(ast.arguments([], [], None, [], [], None, []), others[0])
         return watch(node, "default", self.new_branch(node, ["never"]), value, otherwise)
