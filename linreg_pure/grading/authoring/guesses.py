@@ -173,13 +173,19 @@ def suggested(name: str, task: str, beside: list[str]) -> dict[str, float]:
     return {role: 1 + k / 10 for k, role in enumerate(hinted)} | ({exact: 0} if exact else {})
 
 
+def kind_by_name(name: str, owner: Definition) -> str | None:
+    """Any positive number will not do where the docstring sets another limit than 0."""
+    kind = KINDS_BY_NAME.get(name)
+    is_narrower = kind == "positive" and any(each.limit != 0 for each in bounds_on(name, owner.docstring()))
+    return None if is_narrower else kind
+
+
 def supplies(parameter: Parameter, task: str, owner: Definition) -> Iterator[Choice]:
     """For a parameter with no role: what the solution's calls give it, or what its name or use asks for."""
     values = list(dict.fromkeys(filter(None, map(literal, parameter.passed))))
-    kind, bounds = KINDS_BY_NAME.get(parameter.name), bounds_on(parameter.name, owner.docstring())
     if FLAG.search(parameter.name.lower()) and not any(value[0].isdigit() for value in values):
         yield Choice(0, constant="False")
-    elif task == OWN and kind and (kind == "vector" or all(bound.limit == 0 for bound in bounds)):
+    elif task == OWN and (kind := kind_by_name(parameter.name, owner)):
         yield Choice(1, supplied=kind)
     elif task == OWN and values:
         yield Choice(2, supplied=", ".join(values))

@@ -25,9 +25,13 @@ def options(section: Section, *types: type) -> dict[str, tuple[Any, ...]]:
     return {role: values for role, values in lists.items() if all(type(x) in types for x in values)}
 
 
+def inputs_like(section: Section, *kinds: str) -> list[str]:
+    return [word for word, how in section.inputs.items() if how in kinds]
+
+
 def boundable(section: Section) -> dict[str, str]:
     """The roles that a bound may name, by their words in the call."""
-    drawn = [f"input.{word}" for word, how in section.inputs.items() if how in ("number", "positive")]
+    drawn = [f"input.{word}" for word in inputs_like(section, "number", "positive")]
     roles = [*SETTINGS, *options(section, int, float), *drawn]
     return {slot.word.lower(): str(slot.role) for slot in section.call.slots if slot.role in roles}
 

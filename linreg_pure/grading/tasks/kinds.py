@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ...scalars import Matrix, Vector
 from ...textbook import singular_values
 from ..model import OWN, Section
-from .bounds import EXAMPLES, HIGHEST_DEGREE, Settings, edges, options
+from .bounds import EXAMPLES, HIGHEST_DEGREE, Settings, edges, inputs_like, options
 from .cases import Case, Dealer, entrywise, predictions
 from .roles import divisor
 
@@ -25,10 +25,6 @@ MOST_RECORDED = 4000  # numbers in a record of θ after each step, which must co
 OFFSET = 1e5
 FOR_VECTORS = {"a table of ": "", "a row of zeros": "an entry of 0", "row": "example", "columns": "entries"}
 DATA = {"X", "y", "points", "predictions", "errors", "A"}
-
-
-def inputs_like(section: Section, *kinds: str) -> list[str]:
-    return [word for word, how in section.inputs.items() if how in kinds]
 
 
 class OddKind(NamedTuple):

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import product
 
 from ..model import Section
+from .bounds import inputs_like
 from .cases import Case, Dealer, entrywise
 from .kinds import (
     OddKind,
@@ -17,7 +18,6 @@ from .kinds import (
     in_tables,
     in_targets,
     in_turn,
-    inputs_like,
     scaled,
     setting,
     takes,
