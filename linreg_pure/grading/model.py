@@ -232,6 +232,7 @@ class Failure(NamedTuple):
     hint: str = ""
     cause: Place | None = None  # the line that is to blame, where that is none of those
     wants_arrays: bool = False  # whether it comes of using a list as an array
+    is_dated: bool = False  # whether an older NumPy may well have run the line
 
 
 FORBIDDEN, UNFIT = "forbidden", "unfit"  # it broke a rule; it does not have the form that the call needs

@@ -53,7 +53,7 @@ def test_every_task_of_the_reference_passes_on_lists():
 
 def test_work_for_arrays_passes_only_where_grade_would_hand_it_arrays():
     cost = cells("def cost(X, y, theta):\n    return ((X @ theta - y) ** 2).mean()")["cost"]
-    assert not check(cost) and "np.array(X)" in check(cost).feedback
+    assert not check(cost) and "np.array" in check(cost).feedback
     assert check(cost, ASSIGNMENT).passed and check(cost, ASSIGNMENT).arrays == "numpy"
 
 

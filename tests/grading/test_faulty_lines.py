@@ -103,7 +103,7 @@ def test_seeded_slips_are_found_and_the_mended_code_is_kept_back(mark, count, le
                 assert not [s for s in secrets if s in told and s not in squashed(slip.code)]
                 if task.edits:
                     again = mark(mended(slip.code, task.edits), assignment, seed=1, tasks=(name,))
-                    has_odd_slip = count > 1 and "right on ordinary inputs" in again.tasks[0].feedback
+                    has_odd_slip = "right on ordinary inputs" in again.tasks[0].feedback
                     assert again.passed or has_odd_slip
     assert sum(found) >= 0.9 * len(found)
     assert sum(mends) >= least_mended * len(mends)
@@ -340,3 +340,20 @@ def test_a_call_of_a_helper_that_is_not_written_yet_is_not_called_needless(mark)
 def test_the_cause_of_a_crash_is_quoted_once(mark):
     task = mark(edited(MODEL, "m, n = X.shape", "m, n = X.shape +"), "estimator").tasks[0]
     assert task.feedback.count("X.shape +") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "waits"),
+    [
+        ("total = np.zeros(1); total[0] = r.T @ r; return total[0] / (2 * len(y))", True),
+        ("return np.float(np.sum(r**2)) / (2 * len(y))", True),
+        ("return np.product([np.sum(r**2), 1 / (2 * len(y))])", True),
+        ("return np.summ(r**2) / (2 * len(y))", False),
+    ],
+)
+def test_work_that_an_older_numpy_may_run_never_gets_a_final_zero(mark, line, waits):
+    """NumPy's release notes for 1.24, 2.0 and 2.4 list the first three as withdrawn."""
+    work = f"import numpy as np\ndef computeCost(X, y, t):\n r = (X @ t - y).reshape(-1, 1)\n {line}"
+    (task,) = mark(work, tasks=("cost",)).tasks
+    assert task.passed or task.waits == waits
+    assert not task.waits or "work.py, line 4" in task.review

@@ -83,7 +83,7 @@ def test_the_reference_hands_over_flat_lists_and_says_so(mark, passes):
     columns = styles("reference")["every vector a column, and elimination with the largest pivot"]
     assert not passes(columns, "reference", tasks=("normal_equation",))
     grade = mark("def predict(X, theta):\n    return X @ theta", "reference", tasks=("predict",))
-    assert "np.array(X)" in grade.tasks[0].feedback
+    assert "np.array" in grade.tasks[0].feedback
 
 
 INVERSE = """

@@ -4,11 +4,10 @@ import contextlib
 from collections.abc import Sequence
 
 from ..marking.attempt import Attempt
-from ..marking.credit import Diagnosis
+from ..marking.credit import Diagnosis, said
 from ..marking.verdicts import Verdict
 from ..model import FORBIDDEN, NOTHING, UNFIT, Facts, Failure, Finding, Limit, Place, Section
 from ..running.session import LimitError, Session
-from ..tasks.mistakes import SUMMARIES
 from ..tasks.roles import argument_words
 from .evidence import Evidence, Means, gather_evidence
 from .examples import example, in_a_list
@@ -28,8 +27,9 @@ def diagnose(session: Session, verdict: Verdict, means: Means) -> Diagnosis:
     evidence = Evidence(attempt)
     if may_be_searched and not (is_template and facts.is_blank):
         editor = RemoteEditor(session, verdict.question, verdict.stand_ins)
+        others = [a for a in attempts if a is not attempt and a.layout.kind == attempt.layout.kind]
         with contextlib.suppress(LimitError):
-            gather_evidence(evidence, editor, [attempt, *(a for a in attempts if a is not attempt)], means)
+            gather_evidence(evidence, editor, [attempt, *others], means)
     if is_template and not (evidence.is_whole and len(evidence.faults) == 1):  # and not just a leftover raise
         return Diagnosis(named, attempt=attempt)
     return account_of(evidence, reconciled(named, evidence), facts, session.assignment.memory_limit)
@@ -43,16 +43,16 @@ def account_of(evidence: Evidence, named: list[Finding], facts: Facts, memory_li
     swapped = [] if is_elsewhere else swapped_parameters(section, facts)
     if stopped := attempt.stopped:
         where = faulty_lines(evidence, named) or [f"  {place}" for place in stopped.places]
-        said = [] if swapped else [limit_reached(stopped.limit, section, memory_limit), *where]
+        lines = [] if swapped else [limit_reached(stopped.limit, section, memory_limit), *where]
         detail, stops = "", stopped.places
     else:
         error = attempt.outcomes[evidence.shown_case].error
-        said, stops = told(evidence, named), error.places if error and not evidence.elimination else ()
+        lines, stops = told(evidence, named), error.places if error and not evidence.elimination else ()
         table = evidence.elimination and evidence.elimination[1]
         names = () if swapped else facts.parameters
         detail = "" if error and error.kind == UNFIT else example(attempt, evidence.shown_case, names, table)
     places = [*(place for finding in swapped for place in finding.places), *(evidence.places or stops[::-1])]
-    text = "\n".join(filter(None, [*said, *(finding.text for finding in swapped)]))
+    text = "\n".join(filter(None, [*lines, *(finding.text for finding in swapped)]))
     return Diagnosis(named, text, detail, places, evidence.edits, evidence.has_merit, attempt)
 
 
@@ -73,14 +73,12 @@ def reconciled(named: list[Finding], evidence: Evidence) -> list[Finding]:
 
     A name earns credit, so an edit gives one only to work that has merit.
     """
-    of_edits = {fault.mistake: fault.text for fault in reversed(evidence.faults) if fault.mistake}
+    of_edits = {fault.mistake: fault for fault in reversed(evidence.faults) if fault.mistake}
     if evidence.is_whole:  # a wrong axis, too, is right for one size only
         named = [f for f in named if f.mistake not in {"unfilled", "fixed-size"} - set(of_edits)]
     if not evidence.has_merit or any(finding.mistake for finding in named):
         return named
-    is_alone = len(evidence.faults) == 1
-    words = {id: text if is_alone else f"{SUMMARIES[id]}." for id, text in reversed(of_edits.items())}
-    return [*named, *(Finding(text, mistake=id) for id, text in words.items())]
+    return [*named, *reversed(of_edits.values())]
 
 
 def told(evidence: Evidence, named: list[Finding]) -> list[str]:
@@ -96,7 +94,7 @@ def told(evidence: Evidence, named: list[Finding]) -> list[str]:
             error = error._replace(places=untold, hint="" if lacks_data else error.hint, cause=cause)
         first = crash(error)
         quoted.update(error.places, [error.cause] if error.cause else [])
-    elif named or evidence.faults or evidence.elimination:
+    elif named or evidence.faults or rest:
         first = outcome.misfit or ""
     else:
         first = returns_nothing(evidence.attempt) or outcome.misfit or "The result is wrong."
@@ -106,12 +104,14 @@ def told(evidence: Evidence, named: list[Finding]) -> list[str]:
 
 def faulty_lines(evidence: Evidence, findings: Sequence[Finding]) -> list[str]:
     """Each faulty line, with what kind of thing is wrong there unless a finding has said so."""
-    named = {finding.mistake for finding in findings if finding.mistake and len(evidence.faults) == 1}
+    named = {f.mistake for f in findings if f.mistake and not f.places and len(evidence.faults) == 1}
     by_line: dict[Place, list[str]] = {}
-    for words, (first, *repeats), mistake in evidence.faults:
+    for fault in evidence.faults:
+        first, *repeats = fault.places
+        words = "" if fault.mistake in named else said(fault) if fault in findings else fault.text
         lines = sorted({place.line for place in repeats if place.unit == first.unit} - {first.line})
         again = f"The same goes for line{'s' if lines[1:] else ''} {in_a_list(lines)}." if lines else ""
-        by_line.setdefault(first, []).extend(filter(None, ["" if mistake in named else words, again]))
+        by_line.setdefault(first, []).extend(filter(None, [words, again]))
     return [f"{place}\n  {' '.join(dict.fromkeys(words))}".rstrip() for place, words in by_line.items()]
 
 
@@ -123,9 +123,8 @@ def what_is_left(evidence: Evidence) -> list[Finding]:
         return [finding._replace(places=()) if mended else finding]
     if mended and evidence.stops and evidence.stops[0] not in mended:
         return [Finding("Once that is mended, it stops here:", tuple(evidence.stops))]
-    if not evidence.trail or evidence.trail.places[0] in mended:
-        return []
-    return [Finding("That is not the only fault."), evidence.trail] if mended else [evidence.trail]
+    trail = [evidence.trail] if evidence.trail and evidence.trail.places[0] not in mended else []
+    return [Finding("That is not the only fault."), *trail] if mended and not evidence.is_whole else trail
 
 
 def limit_reached(limit: Limit, section: Section, memory_limit: int) -> str:

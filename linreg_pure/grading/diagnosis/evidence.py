@@ -89,7 +89,7 @@ def gather_evidence(
         if rest.outcome.results is not None:
             evidence.trail = trail_of(editor, rest, means.solution)
         elif rest.outcome.misfit:
-            made, _ = editor.follow(rest.version, rest.probe)
+            made = editor.follow(rest.version, rest.probe).made
             evidence.stops = [value.place for value in made[-1:] if value.is_returned]
         if evidence.stops and not evidence.faults and shown.results:
             evidence.case = rest.probe  # the line where it stops says nothing about a wrong result
@@ -118,11 +118,10 @@ def trail_of(editor: RemoteEditor, rest: Candidate, solution: Solution) -> Findi
     """Whole numbers agree by chance, so the first case gives way to the second if that fails too."""
     keys = editor.question.keys
     for case in [1, 0] if rest.probe == 0 and len(keys) > 1 else [rest.probe]:
-        made, outcome = editor.follow(rest.version, case)
-        key = keys[case]
-        if outcome.results is not None and not key.case.tests_sampling and not is_right(key, outcome):
+        run, key = editor.follow(rest.version, case), keys[case]
+        if run.outcome.results is not None and not key.case.tests_sampling and not is_right(key, run.outcome):
             landmarks = key.once("landmarks", key, partial(landmarks_for, editor.question, case, solution))
-            return first_wrong_value(key, landmarks, made, outcome)
+            return first_wrong_value(key, landmarks, run)
     return None
 
 

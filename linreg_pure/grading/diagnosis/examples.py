@@ -82,10 +82,13 @@ def comparison(key: Expected, outcome: Outcome) -> list[str]:
         lines.append(f" but it returned {show(outcome.returned)}")
     if agreeing:
         lines.append("The other results are right.")
-    elif len(key.answers) > 2 and key.section.call.solves in SAMPLED:
-        ending = "; no other order gives your result either." if results else "."
-        lines.append(f"The expected result takes the examples in order{ending}")
-    return right_working(key, agreeing) + lines
+    elif results and has_many_orders(key):
+        lines.append("The examples may be taken in any order. The expected result is for the order given.")
+    return lines if outcome.misfit else right_working(key, agreeing) + lines
+
+
+def has_many_orders(key: Expected) -> bool:
+    return len(key.answers) > 2 and key.section.call.solves in SAMPLED
 
 
 def shaped_like(expected: Any, actual: Any) -> Any:

@@ -11,8 +11,7 @@ from ..model import Outcome, Stopped
 from ..running.session import LimitError, Session
 from ..tasks.cases import Case
 from ..tasks.layouts import Layout
-from .child.editor import Described, Edited, Editor, Opened, Sample
-from .rules.watching import Made
+from .child.editor import Described, Edited, Editor, Followed, Opened, Sample
 
 LEAST_SECONDS = 3  # for one request, which holds many calls
 LEAST_WORK = 4  # tries, that any request is charged
@@ -75,11 +74,9 @@ class RemoteEditor:
     def describe(self, version: LaidOut) -> Described:
         return self.ask(version.layout, Editor.describe, version.edited)
 
-    def follow(self, version: LaidOut, case: int) -> tuple[list[Made], Outcome]:
-        made, outcome = self.ask(
-            version.layout, Editor.follow, version.edited, self.sample(version.layout, case)
-        )
-        return made, with_results(self.section.call, outcome)
+    def follow(self, version: LaidOut, case: int) -> Followed:
+        run = self.ask(version.layout, Editor.follow, version.edited, self.sample(version.layout, case))
+        return run._replace(outcome=with_results(self.section.call, run.outcome))
 
     def counts(self, case: Case) -> dict[int, str]:
         """What each size of a case counts, where that can be told from the size."""

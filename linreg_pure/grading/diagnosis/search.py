@@ -17,6 +17,7 @@ from ..marking.attempt import Attempt, is_right
 from ..marking.question import Question, squeezed
 from ..model import Outcome
 from .child.editor import Edited, Opened
+from .examples import has_many_orders
 from .nearness import CRASHES, MAIN_IS_RIGHT, PASSES, RUNS, SHAPED, Nearness, nearness_of, signature
 from .remote import LaidOut, RemoteEditor
 
@@ -68,6 +69,7 @@ class Search:
         self.editor, self.question, self.fresh = editor, editor.question, fresh
         self.candidates: list[Candidate] = []
         self.mends: list[Candidate] = []
+        self.may_be_lucky = has_many_orders(self.question.keys[0])  # a wrong edit may hit one of the answers
         self.last_turn = math.inf  # no later edit can give a mend as likely as one that is found
 
     def run(self, attempts: Sequence[Attempt]) -> None:
@@ -123,8 +125,8 @@ class Search:
 
     def weigh(self, base: Candidate, after: Candidate, cost: float) -> None:
         """Decide how soon to build on an edit that does not pass its probe, if at all."""
-        takes_steps = self.question.cases[base.probe].values.get("steps") != 0
-        mends_main = takes_steps and base.nearness.stage < MAIN_IS_RIGHT == after.nearness.stage
+        is_telling = self.question.cases[base.probe].values.get("steps") != 0 and not self.may_be_lucky
+        mends_main = is_telling and base.nearness.stage < MAIN_IS_RIGHT == after.nearness.stage
         is_nearer, is_no_worse = after.nearness > base.nearness, after.nearness >= base.nearness
         is_gain = is_nearer and (base.nearness.stage > CRASHES or after.nearness > (RUNS, SHAPED))
         if is_nearer or cost <= SUSPICIOUS:
@@ -145,8 +147,8 @@ class Search:
                 after.probe = best_probe(self.question, failed)
                 after.outcome = outcomes[after.probe]
                 after.nearness = self.nearness(after.probe, after.outcome)
-                if after.passes > base.passes:  # where there are many answers, one or two may pass by luck
-                    is_lucky = len(after.passes - base.passes) < 2 or len(self.question.keys[0].answers) > 2
+                if after.passes > base.passes:
+                    is_lucky = len(after.passes - base.passes) < 2 or self.may_be_lucky
                     self.build_on(base, after, cost / 4, len(after.passes) > 2 and not is_lucky)
                 return
         fresh = self.fresh()

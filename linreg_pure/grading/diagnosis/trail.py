@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from ..marking.question import COSTS, Expected, squeezed
 from ..model import Finding, Outcome
+from .child.editor import Followed
 from .examples import in_a_list
 from .landmarks import GIVEN, Landmarks
 from .rules.watching import Made, is_numbers
@@ -15,11 +16,10 @@ from .rules.watching import Made, is_numbers
 MOST_SUSPECTS = 3  # lines. With more, and no right value, it may be a method that we do not know
 
 
-def first_wrong_value(
-    key: Expected, landmarks: Landmarks, events: list[Made], outcome: Outcome
-) -> Finding | None:
+def first_wrong_value(key: Expected, landmarks: Landmarks, run: Followed) -> Finding | None:
     """There is none where the line that makes the value may well be innocent."""
-    if (last := wrong_result(key, events, outcome)) is None:
+    events = run.made
+    if (last := wrong_result(key, events, run.outcome)) is None:
         return None
     numbers = {k for k, event in enumerate(events) if is_numbers(event.value)}
     matches = {k: match for k in sorted(numbers) if (match := landmarks.match(events[k].value))}
@@ -30,23 +30,34 @@ def first_wrong_value(
     first = wrong[0] if wrong else maker_of(events, last)
     place, suspects = events[first].place, tuple(dict.fromkeys(events[k].place for k in wrong or [first]))
     before = [k for k in found if k < first and abs(matches[k].factor) == 1]  # errors may be y − h
-    is_untouched = not wrong and last in matches and matches[last].name == GIVEN
-    if is_untouched and "alpha" in key.section.call.roles:  # its loop may have made no turn
-        return None
+    is_idle = not wrong and not behind & set(found) and last in matches and matches[last].name == GIVEN
+    if is_idle and not key.case.kind and (finding := nothing_computed(run, first, last)):
+        return finding
+    is_a_later_turn = any(events[k].place == place and not events[k].is_returned for k in before)
     if len({events[k].place for k in behind}) > 1 and (
         key.case.kind  # on an odd case the fault is mostly in a test, or in a value that looks right
         or not landmarks.are_many
         or events[first].is_in_helper
-        or any(events[k].place == place and not events[k].is_returned for k in before)  # on an earlier turn
-        or is_untouched
+        or is_idle
+        or (is_a_later_turn and len({events[k].place for k in wrong if not events[k].is_returned}) > 1)
         or (len(suspects) > MOST_SUSPECTS and not found and "theta" not in key.section.call.roles)
     ):
         return None
     named = [k for k in before if events[k].place.unit == place.unit and matches[k].is_whole]
     lines = {matches[k].name: events[k].place.line for k in named}
     right = [f"{name} (line {line})" for name, line in lines.items() if name]
-    words = "The wrong result first departs from the right working here:"
+    words = "The first value that departs from the right working is made here. Check it, and what it uses:"
     return Finding(f"Right so far: {in_a_list(right)}.\n{words}" if right else words, suspects)
+
+
+def nothing_computed(run: Followed, maker: int, last: int) -> Finding | None:
+    """Why a result is an argument, or a start such as 0. The line that set it is not at fault."""
+    if run.idle:
+        return Finding("On some inputs this loop makes no turn, and so nothing is computed:", (run.idle[0],))
+    if maker == last or not run.made[last].is_returned:
+        return None
+    words = f"What this returns is still the value from line {run.made[maker].place.line}:"
+    return Finding(words, (run.made[last].place,))
 
 
 def wrong_result(key: Expected, events: list[Made], outcome: Outcome) -> int | None:

@@ -16,7 +16,7 @@ MOST_LINES = 3
 class Diagnosis(NamedTuple):
     """Why a task failed. It is made after all marking, and changes no mark but the partial share."""
 
-    named: Sequence[Finding] = ()  # the mistakes, which are said first
+    named: Sequence[Finding] = ()  # the mistakes. Those that have no line are said first
     text: str = ""  # said unless the feedback is the score alone
     detail: str = ""  # said only in full feedback, since it shows a case
     places: Sequence[Place] = ()  # the likeliest to be faulty first
@@ -37,7 +37,8 @@ def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None, facts:
     findings = [*diagnosis.named, *asides]
     is_untold = verdict.shortcut and str(verdict.shortcut) not in diagnosis.text
     shortcut = f"This line decides the result there:\n  {verdict.shortcut}" if is_untold else ""
-    lines = [verdict.remark, *map(said, diagnosis.named), shortcut, diagnosis.text, *map(said, asides)]
+    headlines = [said(finding) for finding in diagnosis.named if not finding.places]
+    lines = [verdict.remark, *headlines, shortcut, diagnosis.text, *map(said, asides)]
     lines += [verdict.doubt or ""]
     lines += [diagnosis.detail if section.feedback == "full" else "", earned]
     distinct = {place[:2]: place for place in [verdict.shortcut, *diagnosis.places] if place}
@@ -49,7 +50,7 @@ def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None, facts:
         mistakes=list(dict.fromkeys(finding.mistake for finding in findings if finding.mistake)),
         feedback="" if section.feedback == "score" else "\n".join(filter(None, lines)),
         lines=[place.location() for place in distinct.values()][:MOST_LINES],
-        review=doubt or verdict.doubt or limit_met(verdict),
+        review=doubt or verdict.doubt or limit_met(verdict) or dated_line(verdict),
         edits=list(diagnosis.edits),
     )
 
@@ -69,6 +70,14 @@ def limit_met(verdict: Verdict) -> str | None:
     stopped = verdict.attempts[0].stopped if verdict.attempts else None
     reasons = {"time": "It ran past the time limit.", "memory": "It ran out of memory."}
     return reasons.get(stopped.limit) if stopped else None
+
+
+def dated_line(verdict: Verdict) -> str | None:
+    """The student may have seen the work run, and so it may be right."""
+    dated = [error for attempt in verdict.attempts for error in attempt.errors() if error.is_dated]
+    if verdict.passed or not dated:
+        return None
+    return str(Finding("It stops at a line that an older NumPy may run.", dated[0].places[-1:]))
 
 
 def mutation(section: Section, roles: set[str], facts: Facts, passed: bool) -> Finding:

@@ -86,6 +86,12 @@ class Described(NamedTuple):
     operations: tuple[int, int]  # how much the code computes, before and after
 
 
+class Followed(NamedTuple):
+    made: list[Made]  # every value that a statement makes on one case; or none, if there are too many
+    idle: list[Place]  # the loops that make no turn
+    outcome: Outcome
+
+
 class Version:
     """`tree` holds a definition for each function, and `history` each edit with its older version."""
 
@@ -264,11 +270,12 @@ class Editor:
         nodes = [node for tree in trees for node in within(tree) if isinstance(node, OPERATIONS)]
         return sum(callee(node) not in IDLE_CALLS for node in nodes)
 
-    def follow(self, edited: Edited, sample: Sample) -> tuple[list[Made], Outcome]:
-        """Every value that a statement makes on one case; or none, if there are too many."""
-        recorder = Recorder()
-        outcome = self.watch(self.version(edited), Watcher(recorder.see), sample)
-        return recorder.events if len(recorder.events) < MOST_EVENTS else [], outcome
+    def follow(self, edited: Edited, sample: Sample) -> Followed:
+        recorder, version = Recorder(), self.version(edited)
+        outcome = self.watch(version, watcher := Watcher(recorder.see), sample)
+        idle = [s for s in watcher.first if isinstance(s, LOOP) and s.body[0] not in watcher.first]
+        made = recorder.events if len(recorder.events) < MOST_EVENTS else []
+        return Followed(made, [self.at(version, loop) for loop in idle], outcome)
 
     def values(self, sample: Sample) -> list[Any]:
         """The distinct values of all expressions on one case, or the first of them if there are too many."""

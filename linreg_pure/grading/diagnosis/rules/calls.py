@@ -72,6 +72,9 @@ def other_function(scope: Scope) -> Iterator[Edit]:
         if name in ("sum", "mean") and not scope.is_own(node):  # either may do, if the rest suits it
             words = MIXED_UP
         if scope.is_own(node):
+            homes = [f.place(f.source) for f in scope.run.functions if f.code.co_name == name]
+            words = f"What `{name}` gives is not what is needed here."
+            words += f" It is the one in {homes[0].unit}, line {homes[0].line}." if homes else ""
             for new in helpers_for(scope, node):
                 yield edit(2.9 if alike(name, new) else 6, words, node.func, new)
         elif name in OTHERS and given and not isinstance(given[0], ast.GeneratorExp):
@@ -97,6 +100,8 @@ def other_data(scope: Scope) -> Iterator[Edit]:
         batch = [name for name in known if name in scope.unused or name in scope.counters[node]]
         for pair in pairwise(node.args[:3]):
             old = set(map(variable, pair))
+            if any(map(scope.is_foreign, pair)):  # another rule has the words for that
+                continue
             if old == set(whole):
                 pool, words = batch, "It looks at all the examples, where only some of them belong."
             else:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...work.trees import callee, is_number, is_read, sign_of, variable, within
+from ...work.trees import base, callee, is_number, is_read, sign_of, variable, within
 from .arithmetic import SUMS
 from .edit import Edit, edit
 from .matrices import sides
@@ -17,6 +17,7 @@ FACTORS = {
 }  # fmt: skip
 RESHAPES = ("reshape", "flatten", "ravel", "squeeze", "copy", "array", "asarray", "tolist", "item")
 CANCELS = "Values of opposite sign cancel here, where each should count by its size."
+CONSTANT = "A constant factor is missing or wrong, here or elsewhere on the way to the result."
 FACTOR, TERM, DIVISION = "A factor is missing.", "A term is missing.", "A division is missing."
 
 
@@ -31,11 +32,25 @@ def terms(scope: Scope) -> dict[ast.expr, float]:
 
 def oddness(scope: Scope, node: ast.expr) -> float:
     """A factor most likely belongs where there is one already, and not where a value is only handed on."""
-    if sign_of(node) in ("*", "/"):
-        return 0 if any(sign_of(part) == "/" or is_number(part) for part in within(node)) else 0.2
+    is_product = sign_of(node) in ("*", "/")
+    if is_product and any(sign_of(part) == "/" or is_number(part) for part in within(node)):
+        return 0
+    if is_only_collected(scope, node):
+        return 1  # a total is mostly scaled when it is whole
+    if is_product:
+        return 0.2
     if isinstance(node, ast.BinOp) and sign_of(node) in ("+", "-"):
         return 1.9 if oddness(scope, node.left) or oddness(scope, node.right) else 0.1
     return 1.9 if callee(node) in RESHAPES else 0.9 if variable(node) or scope.is_own(node) else 0.4
+
+
+def is_only_collected(scope: Scope, node: ast.expr) -> bool:
+    """Whether a value is added to a total which its loop does not otherwise use."""
+    statement = scope.owners[node]
+    if sign_of(statement) != "+" or not (loops := scope.loops(node)):
+        return False
+    total = base(statement.target)
+    return all(part is total or variable(part) != variable(total) for part in within(loops[0]))
 
 
 def partners_of(scope: Scope, node: ast.expr) -> str:
@@ -52,9 +67,9 @@ def constant_factors(scope: Scope) -> Iterator[Edit]:
         partners = partners_of(scope, node)
         for factor, cost in FACTORS.items():
             if scope.examples or "m" not in factor:
-                words, pattern = "A constant factor is missing or wrong.", factor.replace("m", scope.examples)
+                pattern = factor.replace("m", scope.examples)
                 family = f"{factor} {partners}" if partners else ""
-                yield edit(cost + odd, words, node, pattern, mistake="wrong-scale", family=family)
+                yield edit(cost + odd, CONSTANT, node, pattern, mistake="wrong-scale", family=family)
 
 
 def powers(scope: Scope) -> Iterator[Edit]:

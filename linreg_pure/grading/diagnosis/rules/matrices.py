@@ -118,15 +118,16 @@ def diagonals(scope: Scope) -> Iterator[Edit]:
 
 
 def axes(scope: Scope) -> Iterator[Edit]:
-    words = "It works along the wrong axis, or along all of them."
     for node in scope.expressions:
         if callee(node) not in REDUCTIONS or scope.is_own(node) or not (inside := scope.operands(node)):
             continue
         name = scope.numpy(callee(node))
         given = [keyword.value for keyword in node.keywords if keyword.arg == "axis"] + inside[1:]
         if given and is_int(given[0]):
+            words = "It works along the wrong axis."
             yield edit(3, words, given[0], "0" if given[0].value else "1", family="other axis")
         elif scope.kind(inside[0]).is_matrix:
+            words = "It works on the whole table at once, where an axis is needed."
             for axis in (0, 1):
                 yield edit(
                     2.5 + axis, words, node, f"{name}(_1, axis={axis})", inside[0], family=f"axis {axis}"

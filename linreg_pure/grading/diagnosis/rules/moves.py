@@ -83,7 +83,7 @@ def stale(scope: Scope) -> Iterator[Edit]:
         for other in reversed(plain[: plain.index(statement)]):
             if scope.loops(other) and any(written(other) & read(s) for s in group):
                 group.insert(0, other)
-        if not any(written(update) & read(s) for update in updates for s in group):
+        if not (changes := [update for update in updates if any(written(update) & read(s) for s in group)]):
             continue
         faulty = [s for s in plain if written(s) & written(statement)][-1]
         if group[1:] and only_keeps(faulty):
@@ -92,6 +92,10 @@ def stale(scope: Scope) -> Iterator[Edit]:
         anchor = last
         if statement in scope.tree.body and len(group) > 1:
             words, anchor = "This comes after the last update, but uses a value from before it.", group.pop()
+        elif faulty not in scope.statements:
+            words = "This line never runs if there are no steps, and the result is needed then too."
+        elif all(change.lineno < s.lineno for change in changes for s in [faulty, *group[:-1]]):
+            continue  # it is up to date, so its fault is another
         for count in range(1, min(len(group), 4) + 1):
             again = Change(anchor, "\n".join([*holes(count), "_0"]), tuple(group[-count:]))
             yield Edit(2.6 + count / 10, words, (again,), at=(faulty,))

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from ...work.trees import Change, base, callee, is_read, sign_of, targets, variable, written
+from ...work.trees import Change, base, callee, is_read, read, sign_of, targets, variable, written
 from .edit import Edit, alike, edit
 from .scope import UNKNOWN, Scope
 from .watching import Kind
@@ -52,9 +52,20 @@ def other_variable(scope: Scope) -> Iterator[Edit]:
             elif is_left_over:
                 words = f"It returns {quoted} untouched: the work goes into another variable."
                 yield edit(cost - 1.2, words, node, new)
+            elif makers := makers_from(scope, old, new, node):
+                words = f"`{new}` is right as it is, and this line makes a wrong value of it."
+                yield edit(cost, words, node, new)._replace(at=makers)
             else:
                 cost += 1.5 * bool({old, new} & set(indices)) - 1.5 * (kind is UNKNOWN)
                 yield edit(cost, f"{quoted} is not the variable that belongs here.", node, new)
+
+
+def makers_from(scope: Scope, old: str, new: str, use: ast.AST) -> tuple[ast.AST, ...]:
+    """The line that makes `old` from `new`, for this one use. To write `new` there is to undo that line."""
+    simple = [s for s in scope.statements if not hasattr(s, "body")]
+    users = [s for s in simple if old in read(s) - written(s)]
+    makers = [s for s in simple if old in written(s) and new in read(s)]
+    return tuple(makers[-1:]) if users == [scope.owners[use]] else ()
 
 
 def is_only_a_start(scope: Scope, name: str) -> bool:

@@ -38,7 +38,7 @@ def other_results(scope: Scope) -> Iterator[Edit]:
 
 def no_return(scope: Scope) -> Iterator[Edit]:
     last = scope.tree.body[-1]
-    if last not in scope.statements or any(isinstance(n, ast.Return) and n.value for n in within(scope.tree)):
+    if last not in scope.statements or any(isinstance(s, ast.Return) and s.value for s in scope.statements):
         return
     words = "The function ends without returning its result."
     cost = 5 if "self" in scope.locals else 1

@@ -43,7 +43,8 @@ def other_size(scope: Scope) -> Iterator[Edit]:
             else:
                 words = f"{quoted} counts the {was}s, not the {should}s."
             if new != old:
-                yield edit(3.6 if variable(node) else 3, words, node, text)
+                has_a_name = any(kind.value == new for kind in scope.known_at(node).values())
+                yield edit(3 if not variable(node) else 2.8 if has_a_name else 3.6, words, node, text)
         yield edit(5, f"{quoted} does not belong here.", node, "1")
         words = "The loop's bounds are off by one." if is_bound else f"{quoted} is off by one."
         for pattern in ("_0 - 1", "_0 + 1"):

@@ -35,13 +35,15 @@ def needless_lines(scope: Scope) -> Iterator[Edit]:
         calls_the_unwritten = any(callee(node) and scope.is_foreign(node.func) for node in within(statement))
         if isinstance(statement, ast.Assign) and written(statement) & given - read(statement):
             words = "This line throws away a value that the function was given."
-            yield edit(3, words, statement, "", family=words)
+            earlier = [s for s in scope.statements if s.lineno < statement.lineno]
+            was_used = any(written(statement) & read(s) for s in earlier)
+            yield edit(3 if was_used else 1.5, words, statement, "", family=words)
         elif callee(value) == "shuffle" and read(value) & given:
             yield edit(2, "This shuffles one table alone, so the rows lose their targets.", statement, "")
         elif any(isinstance(s, EXITS) for s in [statement, *getattr(statement, "body", [])]):
             yield edit(3, "This line leaves out a part of the work.", statement, "")
         elif not calls_the_unwritten:
-            yield edit(4.7, "This line does not belong here.", statement, "")
+            yield edit(3.9, "This line does not belong here.", statement, "")
     for raised in scope.crashed:
         if isinstance(raised, ast.Raise) and "NotImplementedError" in read(raised):
             yield edit(1, "This line is left over from the template: delete it.", raised, "")

@@ -132,7 +132,7 @@ def missing_copies(scope: Scope) -> Iterator[Edit]:
 def types(scope: Scope) -> Iterator[Edit]:
     for node in scope.values:
         if scope.kind(node).is_whole and written(scope.owners[node]) & filled_in(scope):
-            words = "This array holds integers, so what is stored in it loses its decimals."
+            words = "This array holds integers, so it cannot take the decimals that are stored in it."
             yield edit(1.5, words, node, "_0.astype(float)", family="floats")
     for node in filter(scope.crashed_in, scope.expressions):
         if is_read(node) and scope.kind(node).sort == "list":

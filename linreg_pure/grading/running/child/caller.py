@@ -39,7 +39,10 @@ WANTS_ARRAYS = re.compile(
     r"unsupported operand .*'list'|'list' object has no attribute|list indices .* not tuple"
     r"|can't multiply sequence"
 )
-ONLY_LISTS = "The arguments are plain lists here. If this line is meant for arrays, it needs np.array(X)."
+DATED = re.compile(  # how NumPy refuses what it once allowed
+    r"only 0-dimensional|was removed|deprecated|'numpy' has no attribute '(product|asscalar|alen|trapz|in1d)'"
+)
+ONLY_LISTS = "The arguments are plain lists here. Code for arrays must first convert them with np.array."
 NO_SCALAR = "An array stands where a number must. Even if it has one entry, this NumPy wants .item()."
 
 
@@ -178,7 +181,8 @@ class Caller:
         if not places and not cause:  # it could not even be called
             cause = heading_of(self.work, self.calling)
         kind = FORBIDDEN if isinstance(error, Forbidden) else type(error).__name__
-        return Failure(kind, message, places, hint, cause, wants_arrays)
+        is_dated = bool(DATED.search(f"{error} {error.__cause__}"))
+        return Failure(kind, message, places, hint, cause, wants_arrays, is_dated)
 
     def hint(self, error: BaseException, wants_arrays: bool) -> tuple[str, Place | None]:
         """The likely cause of an error, where its own message does not give it, and the line of that."""
