@@ -29,7 +29,7 @@ from ...work.trees import (
 )
 from ...work.turns import TURN, Turns, counted, only_displays, with_counted_comprehensions
 from ..rules.catalogue import edits_in
-from ..rules.edit import Edit
+from ..rules.edit import SUSPICIOUS, Edit
 from ..rules.scope import Run, Scope
 from ..rules.watching import MOST_EVENTS, SEEN, Made, Recorder, Site, State, TableRecorder, Watcher, small
 from .differences import differences
@@ -206,9 +206,17 @@ class Editor:
             is_generator = any(isinstance(node, ast.Yield) for node in scope.expressions)  # often handed out
             trust = 2.5 * (function.live in self.trusted) + 2 * is_generator
             for edit in edits_in(scope):
+                if self.is_remote(function) and edit.cost > SUSPICIOUS and not edit.mistake:
+                    continue
                 is_elsewhere = bool(run.crashed_at) and not scope.crashed_in(edit.faulty[0])
                 extra = trust + 0.6 * is_elsewhere
                 yield edit._replace(cost=round(edit.cost + extra, 2)) if extra else edit
+
+    def is_remote(self, function: Function) -> bool:
+        """A helper's helper in another file serves others too, so an edit of it mostly hides a wrong use."""
+        graded = self.functions[0]
+        is_called = function.code.co_name in map(callee, within(graded.tree))
+        return function.unit.file != graded.unit.file and not is_called
 
     @uncollected()
     def tries(self, number: int, edits: Sequence[int | None], samples: list[Sample], is_quick: bool) -> Tried:

@@ -42,7 +42,7 @@ def needless_lines(scope: Scope) -> Iterator[Edit]:
             yield edit(2, "This shuffles one table alone, so the rows lose their targets.", statement, "")
         elif any(isinstance(s, EXITS) for s in [statement, *getattr(statement, "body", [])]):
             yield edit(3, "This line leaves out a part of the work.", statement, "")
-        elif not calls_the_unwritten:
+        elif not calls_the_unwritten and not getattr(statement, "orelse", None):
             yield edit(3.9, "This line does not belong here.", statement, "")
     for raised in scope.crashed:
         if isinstance(raised, ast.Raise) and "NotImplementedError" in read(raised):

@@ -206,6 +206,8 @@ class Recorder:
             reads = self.loops[node] = set(reads) if first is None else first
         sources = sorted(reads | {"update": old, "return": self.parts}.get(action, set()))
         is_returned, place = action in ("return", "result"), function.place(node)
+        if is_returned and variable(node.value if action == "return" else node) and sources[1:]:
+            place = self.events[sources[-1]].place  # it only hands on a table that was filled there
         self.events.append(Made(small(value), sources, is_returned, place, function in self.helpers))
         if action == "result":
             self.reads[function], self.parts = set(), self.parts | made
