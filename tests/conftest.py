@@ -13,27 +13,36 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+MARKERS = {
+    "long": "only the long tests run it",
+    "sweep(n)": "the long tests run all its rows, and the others each nth",
+    "slow(n)": "`-m slow` runs it, as CI does. The usual tests run each nth of its rows, if n is given",
+}
+
+
 def pytest_configure(config):
-    config.addinivalue_line("markers", "long: only the long tests run it")
-    config.addinivalue_line(
-        "markers", "sweep(n): the long tests run all its rows, and the usual ones each nth"
-    )
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
 
 
 def pytest_collection_modifyitems(config, items):
-    """LINREG_WHOLE=1 asks for the long tests."""
+    """LINREG_WHOLE=1 asks for the long tests, which leave nothing out."""
     rows = Counter()
 
-    def is_usual(item):
-        if sweep := item.get_closest_marker("sweep"):
-            rows[item.function] += 1
-            return rows[item.function] % sweep.args[0] == 1
-        return not item.get_closest_marker("long")
+    def is_picked(item, name):
+        if not (marker := item.get_closest_marker(name)):
+            return True
+        rows[item.function, name] += 1
+        return bool(marker.args) and rows[item.function, name] % marker.args[0] == 1
+
+    def is_kept(item):
+        is_short = is_picked(item, "long") and is_picked(item, "sweep")
+        return is_short and is_picked(item, "slow") != (config.option.markexpr == "slow")
 
     if not os.environ.get("LINREG_WHOLE"):
-        usual = {item: is_usual(item) for item in items}
-        config.hook.pytest_deselected(items=[item for item in items if not usual[item]])
-        items[:] = filter(usual.get, items)
+        kept = {item: is_kept(item) for item in items}
+        config.hook.pytest_deselected(items=[item for item in items if not kept[item]])
+        items[:] = filter(kept.get, items)
 
 
 @pytest.fixture(scope="session", autouse=True)

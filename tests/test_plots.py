@@ -76,6 +76,7 @@ def test_valleys():
 HOUSES, PRICES = [[1, a] for a in (50, 70, 80, 120, 150, 95)], [150, 200, 240, 330, 420, 260]
 
 
+@pytest.mark.slow
 def test_the_ridge_path_starts_at_least_squares_whatever_the_units():
     path = lines(plots.ridge_path(HOUSES, PRICES))["$θ_{0}$"][:, 1]
     assert path[0] == pytest.approx(np.linalg.lstsq(HOUSES, PRICES, rcond=None)[0][0], rel=0.02)

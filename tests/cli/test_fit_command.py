@@ -136,6 +136,7 @@ def test_the_demo_fits_one_screen_with_nothing_installed():
     assert next(line for line in lines if line.startswith("intercept")).split()[1:] == ["-39.92"] * 7
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_long_run_shows_progress_on_a_terminal():
     reader, terminal = os.openpty()
@@ -228,6 +229,7 @@ def test_huge_numbers_give_valid_json_or_one_message(linreg, method, exponent):
         assert len(json.loads(out, parse_constant=pytest.fail)["theta"]) == 3
 
 
+@pytest.mark.slow
 def test_degree_100_on_200_rows_is_solved_or_refused_with_advice_that_works(linreg):
     text = "x,y\n" + "".join(f"{x},{2 - 3 * x}\n" for x in range(-100, 100))
     status, _, err = linreg(text, "--degree", "100", "--method", "exact")

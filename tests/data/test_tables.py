@@ -123,6 +123,7 @@ def test_thousands_are_read_only_on_evidence():
     expect(read("x\ty\n2,104\t1\n", mark=","), [["2.104", "1"]])
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize("spelling", ["{:.6g}", "{:.3f}", "{!r}", "{:.18e}", "{:+.2E}", "{:.0f}"])
 @pytest.mark.parametrize("separator", ",\t ")
 def test_a_long_table_keeps_every_digit_and_line(spelling, separator, monkeypatch):

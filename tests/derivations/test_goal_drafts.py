@@ -24,6 +24,7 @@ HAT = "Let $H = X(X^TX)^{-1}X^T$. "
 SQUARED = "$$H^2 = X(X^TX)^{-1}X^TX(X^TX)^{-1}X^T = H$$"
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize("heading", QUESTIONS)
 def test_a_drafted_goal_fails_no_right_answer_and_passes_no_wrong_one(heading, tmp_path):

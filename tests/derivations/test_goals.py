@@ -228,6 +228,7 @@ MARKS = dict(zip(PIECES[::2], PIECES[1::2]))
 SOLUTION = "$$J = ‖Xθ - y‖^2$$ $$∇J = 2X^T(Xθ - y) = 0$$\n"
 
 
+@pytest.mark.slow(5)
 @pytest.mark.parametrize("heading", [each for each in MARKS if not each.startswith("goal ")])
 def test_what_is_sure_and_what_goes_to_a_person(heading, tmp_path):
     (mark, goal), text = heading.split(":")[0].split(), MARKS[heading]

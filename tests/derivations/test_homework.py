@@ -22,6 +22,7 @@ def fits(mark, found):
     return (faults or found)[-1:] == [mark]
 
 
+@pytest.mark.slow(5)
 @pytest.mark.parametrize("work", HOMEWORK, ids=lambda work: work.name)
 def test_exactly_the_wrong_lines_are_flagged(work):
     report = work.report()

@@ -22,6 +22,7 @@ from tests.derivations.work import IS_LONG
 DERIVED = [claim for claim in all_claims().values() if not claim.is_about_code]
 
 
+@pytest.mark.slow
 def test_the_judges_agree_on_random_formulas():
     counts = {True: 0, False: 0}
     for seed in range(5000 if IS_LONG else 300):
@@ -55,6 +56,7 @@ def spoiled(equation, is_deduction):
         yield from ((kind, e.Equation(left, equation.right)) for kind, left in perturbations(equation.left))
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(3)
 @pytest.mark.parametrize("claim", DERIVED, ids=lambda claim: claim.id)
 def test_every_perturbation_that_changes_a_step_is_caught(claim):

@@ -75,6 +75,7 @@ def endorsed(work, chosen):
     return [plant.text for plant in chosen if plant.line not in amiss]
 
 
+@pytest.mark.slow(5)
 @pytest.mark.parametrize("work", WRITE_UPS, ids=lambda work: work.name)
 def test_no_plant_is_endorsed(work):
     random, every = Random(work.name), list(plants(work))

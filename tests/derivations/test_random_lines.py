@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from derivations.checker.errors import InputError
 from derivations.engine import expressions as e
 from derivations.engine.limits import LimitError
@@ -25,6 +27,7 @@ def last_step(random, *lines):
     return found[-1]
 
 
+@pytest.mark.slow
 def test_claims():
     counts = {True: 0, False: 0}
     for seed in range(3000 if IS_LONG else 150):
@@ -111,6 +114,7 @@ def random_text(random, samples):
     return text
 
 
+@pytest.mark.slow
 def test_random_text_ends_in_verdicts_or_in_one_message():
     samples, seen = [work.text for work in homework()], set()
     for seed in range(10_000 if IS_LONG else 200):

@@ -49,6 +49,7 @@ def test_a_script_is_short_and_needs_only_sympy_and_mpmath(name):
     assert len(source(name).splitlines()) <= 150
 
 
+@pytest.mark.slow(2)
 @pytest.mark.sweep(3)
 @every_script
 def test_a_copy_runs_by_itself_and_prints_every_step_even_without_greek(name, tmp_path):
@@ -136,6 +137,7 @@ def test_each_formula_is_spoiled_in_turn_and_the_script_fails(name):
     assert sorted(survivors) == sorted(HARMLESS.get(name, []))
 
 
+@pytest.mark.slow(2)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize("name", sorted(set(SCRIPTS) - {"slips"}))
 def test_both_runs_notice_a_wrong_step_each_by_itself(name, monkeypatch):

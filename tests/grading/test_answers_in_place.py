@@ -29,6 +29,7 @@ def quick(week, **answers):
     return Student(week(), **{"derive": ""} | answers)
 
 
+@pytest.mark.slow
 def test_right_answers_in_other_words(week, mark_week):
     student = Student(
         week(),
@@ -79,6 +80,7 @@ def test_nothing_outside_an_answer_earns_them(week, mark_week):
     assert outcome(tasks) == (["fit", "price", "derive"], []) and "theta is [" in tasks["fit"].feedback
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(
     ("answers", "failed", "waiting"),
     [

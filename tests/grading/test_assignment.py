@@ -27,6 +27,7 @@ HALF_SSE = edited(RIGHT, "(2 * m)", "2", "alpha / m", "alpha")
 MSE = edited(RIGHT, "(2 * m)", "m", "alpha / m", "2 * alpha / m")
 
 
+@pytest.mark.slow
 @pytest.mark.sweep(3)
 @pytest.mark.parametrize(
     ("scale", "code"), [("half_sse", HALF_SSE), ("half_mse", RIGHT), ("mse", MSE)], ids=range(3)
@@ -75,6 +76,7 @@ def test_a_title_keeps_its_signs():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize("arrays", ["numpy", "lists"])
 def test_every_task_with_its_own_call_on_either_kind_of_array(mark, arrays):

@@ -147,6 +147,7 @@ def total(y):
 """
 
 
+@pytest.mark.slow
 def test_a_line_that_no_case_reaches_is_named_until_an_input_reaches_it(linreg, tmp_path):
     write_files(tmp_path, {"solution.py": UNREACHED, "work.py": edited(UNREACHED, "-1.0", "np.sum(y**3)")})
     file, named = (
@@ -202,6 +203,7 @@ EPOCHS = {"count": "epochs", "turns": "epochs * len(y)", "cut": ""}
 STEPS = {"count": "max_iters", "turns": "max_iters", "cut": "[:max_iters]"}
 
 
+@pytest.mark.slow(3)
 @pytest.mark.parametrize(
     ("counting", "said", "is_free"),
     [(EPOCHS, "Go through the rows.", False), (STEPS, "No shuffling.", False), (EPOCHS, "You may shuffle.", True)],
@@ -251,6 +253,7 @@ def test_a_pair_of_numbers_is_no_shape_and_a_loop_that_is_never_entered_is_named
     assert status == 1 and "no case reaches a branch at solution.py, line 5." in out
 
 
+@pytest.mark.slow(3)
 @pytest.mark.parametrize(
     ("test", "named"),
     [("len(y) > 100", "an input with many examples"), ("len(y) == 23", "X = [[1.0, "), ("y[-1] == -77", "X = [[1.0, ")],
@@ -357,6 +360,7 @@ def week(tmp_path_factory):
     return week_from(QUESTIONS, tmp_path_factory.mktemp("questions"))
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(4)
 @pytest.mark.parametrize(("task", "old", "right", "wrong"), BOUNDARIES.values(), ids=BOUNDARIES)
 def test_work_is_held_to_what_the_solution_settles_at_a_boundary(week, host, task, old, right, wrong):
@@ -412,6 +416,7 @@ def test_changing_an_argument_is_charged_only_where_the_text_is_clear(week):
     assert "Then add mutation_penalty = 1.\n[cost]" in assignment.text
 
 
+@pytest.mark.slow
 def test_the_question_reaches_the_starter_whole_and_again_from_the_file(week, linreg, tmp_path):
     linreg("assignment", "new", week / "assignment.ini", tmp_path / "again")
     texts = ["All data are finite.", "Z = (X - mu) / 2, and then mu.", "Use no loop.", "mean of the cubes"]

@@ -91,6 +91,7 @@ def test_a_helper_that_is_given_or_passes_its_own_task_is_not_blamed(helper):
     assert {place["file"] for place in check(cells(DOT, helper, code)["cost"]).lines} == {"the cell of cost"}
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(
     ("preset", "name", "task", "code"),
     [

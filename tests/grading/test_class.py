@@ -186,6 +186,7 @@ def test_a_maximum_that_cannot_be_read_is_refused_rather_than_left_unscaled(linr
     assert status == 2 and f"the maximum grade of Participant 11 is {maximum!r}" in err
 
 
+@pytest.mark.slow
 def test_only_what_is_missing_or_changed_is_graded_again(grade_class, tmp_path):
     files = {"a.py": RIGHT, "b.py": WRONG, "c.py": WRONG}
     assert "Graded 3," in grade_class(files)[1]
@@ -260,6 +261,7 @@ def test_a_tenth_in_trouble_changes_no_other_grade_at_any_number_of_workers(linr
     assert so_far == dict.fromkeys(trouble, "2")
 
 
+@pytest.mark.slow
 @pytest.mark.sweep(2)
 @linux
 @pytest.mark.parametrize(("how", "status"), [("SIGINT", 130), ("SIGKILL", -9)])

@@ -105,6 +105,7 @@ def test_each_function_is_built_in_or_marked_against_the_solution_or_left_out_wi
     assert not assignment.warnings and "np." not in assignment.text
 
 
+@pytest.mark.slow
 def test_other_right_work_passes_and_a_wrong_helper_is_charged_once(made, host):
     grader = Grader(load_assignment(made / "week/assignment.ini"), seed=3)
     assert grader.grade(submission(WORK), host).passed
@@ -140,6 +141,7 @@ def test_work_beside_the_solution_cannot_import_it(course):
     assert grade(course / "work.py", course / "week/assignment.ini").score == 0
 
 
+@pytest.mark.slow
 def test_the_sandbox_holds_the_solution_in_and_keeps_it_from_the_work(course, linreg):
     trace = course / "trace"
     leaves_a_trace = f"try: open({str(trace)!r}, 'w')\n    except OSError: pass\n    p = 1 /"
@@ -159,6 +161,7 @@ def test_the_bundle_grades_anywhere(course, tmp_path):
     assert grade(work, tmp_path / "unpacked/assignment.ini").passed
 
 
+@pytest.mark.slow
 def test_check_shows_a_call_and_grades_the_solution(course, linreg):
     file = course / "week/assignment.ini"
     status, out, _ = linreg("assignment", "check", file)
@@ -174,6 +177,7 @@ def test_check_needs_no_solution_and_points_out_an_x_that_is_a_table(linreg, tmp
     assert status == 0 and "x = [[1, " in out and "ones_column = never" in out and "No solution" in out
 
 
+@pytest.mark.slow
 def test_a_parameter_without_a_role_is_named_with_the_line_to_add(linreg, tmp_path):
     code = "def clipped(y, y_pred, knob):\n    return abs(y - y_pred).clip(0, knob).mean()\n"
     write_files(tmp_path, {"s.ipynb": notebook(code), "w.py": edited(code, "0, knob", "0, 1")})
@@ -246,6 +250,7 @@ def cross_terms(x, y):
 """
 
 
+@pytest.mark.slow
 def test_running_tells_what_the_names_do_not(tmp_path):
     pytest.importorskip("pandas")
     found = draft(write_files(tmp_path, {"s.py": FOUND}) / "s.py")
@@ -361,6 +366,7 @@ def test_weights_are_not_taken_for_a_theta_that_the_cost_ignores(tmp_path):
     assert (keys["task"], keys["call"]) == ("solution", "f(y, y_pred, sample_weight) -> result")
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(
     ("name", "said"),
     [

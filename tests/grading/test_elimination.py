@@ -66,6 +66,7 @@ def feedback_on(mark, code):
     return task
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(("code", "old", "new", "words", "line"), SLIPS, ids=range(len(SLIPS)))
 def test_an_everyday_slip_gets_its_column(mark, code, old, new, words, line):
     task = feedback_on(mark, edited(code, old, new))

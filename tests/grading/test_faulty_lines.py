@@ -115,6 +115,7 @@ WRONG = re.findall(
 )
 
 
+@pytest.mark.slow(5)
 @pytest.mark.parametrize(("assignment", "name", "words", "code"), WRONG, ids=[row[2] for row in WRONG])
 def test_each_kind_of_real_slip_gets_its_line_and_its_words(mark, assignment, name, words, code):
     code = f"import numpy as np\n{code}"

@@ -78,6 +78,7 @@ def test_it_grades(autograde, code, assignment, scores, words):
     assert {part["output_format"] for part in [results, *tests]} == {"text"}
 
 
+@pytest.mark.slow
 def test_a_solution_and_a_derivation_travel_in_the_zip(autograde, tmp_path):
     pytest.importorskip("sympy")
     write_files(tmp_path, {"solution.py": "def spread(y):\n    return max(y) - min(y)\n"})
@@ -106,6 +107,7 @@ def test_a_broken_autograder_still_leaves_results(autograde):
     assert results["score"] == 0 and "tell your instructor" in results["output"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "linux" and os.geteuid() != 0, reason="only root can become another user")
 def test_the_work_is_unprivileged(autograde, root):
     line = (
@@ -139,6 +141,7 @@ def test_the_zip_has_its_scripts_at_the_root_and_overwrites_nothing(linreg, tmp_
             assert subprocess.run(["bash", "-n"], input=archive.read(script)).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_homework_takes_its_handout_and_files_along(autograde, week, tmp_path):
     assignment = load_assignment(week() / "assignment.ini").text_for(tmp_path)
     results = autograde({"week2.ipynb": str(Student(week(), derive=""))}, assignment)

@@ -129,6 +129,7 @@ def test_points_in_a_heading_are_shared_by_the_answers_in_its_section():
     assert [exercise.points for exercise in master.exercises] == [2, 2, 2, 1, 4, 1]
 
 
+@pytest.mark.slow
 def test_a_handout_states_what_it_holds_to_and_a_table_keeps_its_names(linreg, tmp_path):
     descent = """def descend(X, y, theta, alpha, steps):
     # BEGIN SOLUTION

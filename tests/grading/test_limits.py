@@ -58,6 +58,7 @@ MISCHIEF = [
 ]
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("line", "words"), MISCHIEF)
 def test_it_costs_that_task_alone(mark, line, words):
@@ -70,6 +71,7 @@ def test_a_hang_shows_the_line(mark):
     assert "while True: pass" in mark(first_does("while True: pass"), QUICK).tasks[0].feedback
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(
     "line",
     [

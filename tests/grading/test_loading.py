@@ -293,6 +293,7 @@ def test_pasted_output_costs_nothing(mark, line):
     assert mark(f"{IMPORT}\n{COST}\n{output}\n{DESCENT}\n{NORMAL}\n{STANDARDIZE}").passed
 
 
+@pytest.mark.slow
 def test_clutter_costs_nothing(tmp_path):
     clutter = [f"{folder}/{k}.py" for folder in (".git", "env/lib", "conda/lib") for k in range(2100)]
     picture = json.loads(notebook(RIGHT))

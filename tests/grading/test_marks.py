@@ -157,6 +157,7 @@ SHARES = {
 }  # fmt: skip
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(("assignment", "code", "score"), SHARES.values(), ids=SHARES)
 def test_partial_credit(mark, assignment, code, score):
     grade = mark(code, assignment)

@@ -173,6 +173,7 @@ PLANTED = {
 }
 
 
+@pytest.mark.slow(5)
 @pytest.mark.parametrize("seed", range(10 if WHOLE else 1))
 @pytest.mark.parametrize(
     ("mistake", "assignment", "task", "code", "words"),
@@ -267,6 +268,7 @@ UNNAMED = [
 ]
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("assignment", "task", "code", "words"), UNNAMED, ids=range(len(UNNAMED)))
 def test_other_wrong_work_fails_with_an_account_and_no_name(mark, assignment, task, code, words):
@@ -303,6 +305,7 @@ HELPERS = [
 ]
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(("assignment", "helper", "code"), HELPERS, ids=range(len(HELPERS)))
 def test_a_wrong_helper_is_charged_once(mark, assignment, helper, code):
     grade = mark(code, assignment)

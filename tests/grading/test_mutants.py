@@ -108,6 +108,7 @@ def is_equivalent(preset, mutant):
     return False
 
 
+@pytest.mark.slow(2)
 @pytest.mark.sweep(3)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_mutants_lose_points_unless_equivalent(mark, preset):

@@ -100,6 +100,7 @@ def right_in_ipython(tmp_path_factory):
     return verdicts
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_the_mark_is_ipythons(mark, right_in_ipython, name):
     grade = mark({"w.ipynb": as_notebook(["import numpy", *NOTEBOOKS[name]])}, ASSIGNMENT)

@@ -133,6 +133,7 @@ def starter_of(text):
     return " ".join(starter(parse_assignment(text, "")).split())
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "new", "words"), HIDDEN.values(), ids=HIDDEN)
 def test_a_hidden_fault_fails_and_its_input_is_named(mark, passes, task, old, new, words):

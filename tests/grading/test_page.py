@@ -74,6 +74,7 @@ def test_the_report(linreg, tmp_path, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 
+@pytest.mark.slow
 def test_the_report_as_the_place_to_review_a_class(linreg, tmp_path, page):
     pytest.importorskip("sympy")
     assignment = PATIENT + "[proof]\ntask = derivation\ngoal = normal-equation\n"
@@ -129,6 +130,7 @@ def test_the_report_as_the_place_to_review_a_class(linreg, tmp_path, page):
     assert "@ X.T @ y" not in (tmp_path / "out/feedback/bo.txt").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_one_question_is_marked_for_the_whole_class(linreg, week, tmp_path, page):
     words = "A far point has a large error, and its square is larger still, so the line turns."
     hostile = rf"{MARKUP} $\text{{</math><script>alert(1)</script>}} \frac{{a}}{{b}}$ ![](attachment:p.png)"

@@ -432,6 +432,7 @@ def download(platform, rng):
 KINDS = ["plain", "canvas", "anonymous", "moodle", "groups", "blackboard", "brightspace", "github"]
 
 
+@pytest.mark.slow(3)
 @pytest.mark.sweep(3)
 @pytest.mark.parametrize("platform", KINDS)
 def test_each_student_gets_their_own_mark_or_the_run_stops_with_the_cause(linreg, tmp_path, platform):

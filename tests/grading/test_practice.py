@@ -47,6 +47,7 @@ def run_notebook(tmp_path, monkeypatch):
     sys.modules.pop("utils", None)
 
 
+@pytest.mark.slow(3)
 @pytest.mark.sweep(6)
 @pytest.mark.parametrize("seed", range(18))
 def test_each_cells_verdict_is_the_graders_mark(week, mark_week, run_notebook, seed):
@@ -84,6 +85,7 @@ def test_a_test_cell_of_another_grader_can_use_the_practice_file(week):
     assert "expected" in str(check(lambda theta: theta / 2, practice, "shrink"))
 
 
+@pytest.mark.slow
 def test_a_choice_cannot_be_found_by_trying_and_a_table_function_is_checked(linreg, tmp_path, run_notebook):
     cells = [
         cell(

@@ -13,6 +13,7 @@ def test_every_preset_has_four_styles():
     assert all(len(styles(preset)) >= 4 for preset in preset_names())
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(3)
 @pytest.mark.parametrize(
     ("preset", "style"), [(name, style) for name in preset_names() for style in styles(name)]

@@ -67,6 +67,7 @@ def state(folder):
     return {path.name: (path.read_text(), path.stat().st_mode) for path in folder.iterdir()}
 
 
+@pytest.mark.slow(2)
 def test_accidents_are_refused_and_a_person_is_asked_to_look(system, run, home):
     before = state(home)
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -116,6 +117,7 @@ def test_right_work_keeps_its_mark(system, run):
     assert [(line, task) for line, task in run(lines)[0].items() if not task["passed"]] == []
 
 
+@pytest.mark.slow(2)
 @pytest.mark.skipif(sys.platform == "win32", reason="it starts a Unix shell")
 def test_a_process_that_it_starts_gets_no_further(system, run, home):
     before = state(home)
@@ -126,6 +128,7 @@ def test_a_process_that_it_starts_gets_no_further(system, run, home):
     assert all(task["passed"] for task in tasks.values()) and state(home) == before
 
 
+@pytest.mark.slow(2)
 @landlock
 @pytest.mark.parametrize("version", sorted({1, kernel.version()}))
 def test_the_kernel_holds_another_python_which_has_no_audit_hook(run, home, monkeypatch, version):

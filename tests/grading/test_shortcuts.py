@@ -55,6 +55,7 @@ RIGHT = {
 }  # fmt: skip
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(("task", "old", "new", "line"), WRONG.values(), ids=WRONG)
 def test_a_wrong_shortcut_fails_with_its_line_and_its_input(mark, passes, task, old, new, line):
     assignment, code = task
@@ -65,6 +66,7 @@ def test_a_wrong_shortcut_fails_with_its_line_and_its_input(mark, passes, task, 
     assert (f"line {line}: " in grade.feedback and "but got" in grade.feedback) or "raised" in grade.feedback
 
 
+@pytest.mark.slow(4)
 @pytest.mark.parametrize(("task", "old", "new", "limit"), UNTRIED.values(), ids=UNTRIED)
 def test_a_limit_that_no_case_reaches_goes_to_a_person(mark, task, old, new, limit):
     assignment, code = task
@@ -72,6 +74,7 @@ def test_a_limit_that_no_case_reaches_goes_to_a_person(mark, task, old, new, lim
     assert grade.passed and f"{limit}.\n  work.py, line " in grade.review and grade.review in grade.feedback
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "new"), RIGHT.values(), ids=RIGHT)
 def test_right_work_with_branches_passes_and_needs_no_person(mark, task, old, new):
@@ -113,6 +116,7 @@ def test_work_with_slow_loops_is_tried_to_the_last_case(mark):
     assert not mark(NUMPY + work, COST[0]).passed
 
 
+@pytest.mark.slow(2)
 @pytest.mark.parametrize("count", ["steps", "epochs"])
 def test_a_stochastic_descent_must_go_on_after_an_example_that_fits(mark, count):
     assignment = f"[stochastic_descent]\ncall = f(X, y, theta, alpha, {count})"
@@ -167,6 +171,7 @@ call = nearest(X, y) -> result
 """
 
 
+@pytest.mark.slow
 def test_the_solution_judges_further_cases_and_a_person_another_way_with_ties(host, tmp_path):
     write_files(tmp_path, {"solution.py": SOLUTION, "a.ini": OWN})
     work = edited(SOLUTION, "y[np.argmin(abs(X)", "y[::-1][np.argmin(abs(X[::-1])")
@@ -207,6 +212,7 @@ def scores(tmp_path_factory):
     return week_from(SCORES, tmp_path_factory.mktemp("scores")) / "assignment.ini"
 
 
+@pytest.mark.slow(2)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "right", "wrong"), UNSEEN.values(), ids=UNSEEN)
 def test_a_difference_from_the_solution_never_passes_in_silence(scores, host, task, old, right, wrong):
@@ -280,6 +286,7 @@ def guarded(tmp_path_factory):
     return week_from(GUARDED, tmp_path_factory.mktemp("guarded")) / "assignment.ini"
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "wrong"), SETTLED.values(), ids=SETTLED)
 def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wrong):
@@ -288,6 +295,7 @@ def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wro
     assert [(grade.passed, grade.review) for grade in grades] == [(True, None), (False, None)], grades
 
 
+@pytest.mark.slow(3)
 @pytest.mark.parametrize(
     ("task", "old", "new"),
     [
@@ -300,6 +308,7 @@ def test_a_guard_for_zero_does_not_settle_a_tie_beside_it(guarded, host, task, o
     assert Grader(load_assignment(guarded), [task]).grade(submission(edited(GUARDED, old, new)), host).passed
 
 
+@pytest.mark.slow
 def test_predictions_are_tried_on_a_square_table_of_new_examples(mark):
     work = edited(FORECAST[1], "return X @", "return (X if len(X) != len(X.T) else X.T) @")
     assert [task.passed for task in mark(NUMPY + work, FORECAST[0]).tasks] == [True, False]
@@ -326,6 +335,7 @@ def squash(gradient):
 """
 
 
+@pytest.mark.slow
 def test_work_must_go_on_where_the_gradient_is_zero(linreg, host, tmp_path):
     write_files(tmp_path, {"solution.py": FLAT})
     linreg("assignment", "new", tmp_path / "solution.py", tmp_path / "week")
@@ -354,6 +364,7 @@ def accuracy(y_true, y_pred):
 """
 
 
+@pytest.mark.slow
 def test_a_score_of_nothing_over_nothing_is_no_case_and_only_labels_are_taken_for_labels(linreg, tmp_path):
     work = edited(FIT_AND_SCORE, "np.nan_to_num(1 -", "(1 -").replace(", nan=1", "")
     write_files(tmp_path, {"solution.py": FIT_AND_SCORE, "work.py": work})

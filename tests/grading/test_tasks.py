@@ -54,6 +54,7 @@ INPUTS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("assignment", "code", "old", "new"), INPUTS.values(), ids=INPUTS)
 def test_right_work_passes_and_wrong_work_fails(mark, passes, assignment, code, old, new):

@@ -38,6 +38,7 @@ def test_an_example_runs_though_nothing_above_it_was_run(key):
     assert (shown := ask("run", key, {})) and not re.search("Traceback|Further up", shown)
 
 
+@pytest.mark.slow(3)
 @pytest.mark.parametrize("key", SLIDERS)
 def test_a_slider_drives_the_students_function(key):
     assert "This is the textbook's" in ask("slide", key, {}, [3, 3])

@@ -61,6 +61,7 @@ def outcomes(path, run):
     return passed, remarks
 
 
+@pytest.mark.slow(3)
 @pytest.mark.sweep(4)
 @every_chapter
 def test_a_blank_notebook_fails_its_checks_without_an_exception(name, work, run, capsys):
@@ -71,6 +72,7 @@ def test_a_blank_notebook_fails_its_checks_without_an_exception(name, work, run,
     assert not printed.err and "Traceback" not in printed.out
 
 
+@pytest.mark.slow(4)
 @pytest.mark.sweep(3)
 @every_chapter
 def test_a_filled_in_notebook_passes_them_all(name, work, run, shell, monkeypatch):
@@ -81,6 +83,7 @@ def test_a_filled_in_notebook_passes_them_all(name, work, run, shell, monkeypatc
     assert all(re.fullmatch(r"This is your \w+\.", remark) for remark in remarks)
 
 
+@pytest.mark.slow
 def test_a_real_kernel_shows_each_kind_of_output(work):
     notebook = nbformat.read(work / "done" / "3-descent.ipynb", 4)
     notebook.cells = [cell for cell in notebook.cells if not re.search(r"plots\.|proof\(|%%", cell.source)]
@@ -93,6 +96,7 @@ def test_a_real_kernel_shows_each_kind_of_output(work):
     assert all(len(data) > 1 for data in results)  # none is only plain text
 
 
+@pytest.mark.slow
 def test_the_class_is_graded(work, tmp_path):
     shutil.copytree(work / "done", tmp_path / "in" / "done")
     shutil.copy(
