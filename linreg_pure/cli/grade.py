@@ -22,7 +22,6 @@ from ..grading.classroom.store import Store, terms_of
 from ..grading.classroom.worksheet import SECOND_UPLOAD, Worksheet, english_worksheet, read_worksheet
 from ..grading.grader import Grader
 from ..grading.grades import to_json
-from ..grading.work.submission import Submission
 from ..text import how_many, printable
 from .terminal import Progress
 
@@ -92,9 +91,9 @@ def run(args: argparse.Namespace) -> int:
     private = [*ours, secret_file(), *(args.submissions or [args.download])]
     tasks = args.task and [name for names in args.task for name in names.split(",")]
     grader = Grader(assignment, tasks, seed_of(args, assignment.title), sandbox=args.sandbox, private=private)
-    sheet, owners = moodle_worksheet(args, roster, sum(section.points for section in grader.sections))
+    sheet = moodle_worksheet(args, roster, sum(section.points for section in grader.sections))
     if sheet:
-        roster, owners = with_worksheet(roster, sheet, owners)
+        roster = with_worksheet(roster, sheet)
     with contextlib.ExitStack() as stack:
         output = stack.enter_context(claimed(args.out)) if args.out else None
         if output:
@@ -102,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
             record_seed(args.out, grader.seed)
         else:
             store = Store(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="linreg-"))))
-        marks = ClassMarks(grader, roster, store, sheet, owners)
+        marks = ClassMarks(grader, roster, store, sheet)
         if output:  # a slip in that file should not wait for the grading to end
             marks.read_overrides(args.out / OVERRIDES)
         if args.download:
@@ -136,21 +135,18 @@ def about_seed(seed: int) -> str:
     return f"The cases are those of --seed {seed}. Keep that number from the students."
 
 
-def moodle_worksheet(
-    args: argparse.Namespace, roster: Roster, max_score: float
-) -> tuple[Worksheet | None, list[Submission | None]]:
-    """The worksheet to fill in, and whose each of its rows is."""
-    if roster.platform == "canvas":
-        return None, []
-    if args.worksheet and roster.platform != "moodle":
+def moodle_worksheet(args: argparse.Namespace, roster: Roster, max_score: float) -> Worksheet | None:
+    """The worksheet to fill in, which knows whose each of its rows is."""
+    if args.worksheet and roster.platform not in ("moodle", "canvas"):
         raise LinRegError(
             "--worksheet is for a Moodle or Canvas download, and these file names are neither's"
         )
+    if roster.platform != "moodle" or not args.out:
+        return None
     if args.worksheet:
         given = read_worksheet(args.worksheet)
-        return given, given.owners(roster.submissions)
-    if roster.platform != "moodle" or not args.out:
-        return None, []
+        given.find_owners(roster.submissions)
+        return given
     sheet = english_worksheet(roster.submissions, max_score)
     roster.warnings.append(
         "gradebook.csv has English headers and unscaled points; --worksheet fills in Moodle's own, and "
@@ -158,7 +154,7 @@ def moodle_worksheet(
         if sheet
         else "this seems to be group work, so gradebook.csv is not for Moodle; --worksheet marks each member"
     )
-    return sheet, [s for s in roster.submissions if sheet and s.id]
+    return sheet
 
 
 def check_usage(args: argparse.Namespace) -> None:

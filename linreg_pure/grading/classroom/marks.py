@@ -18,21 +18,12 @@ CHANGED = "The work has changed since it was marked by hand, and that mark still
 
 
 class ClassMarks:
-    """`owners` has the submission for each row of the worksheet, if there is one."""
-
-    def __init__(
-        self,
-        grader: Grader,
-        roster: Roster,
-        store: Store,
-        sheet: Worksheet | None,
-        owners: list[Submission | None],
-    ) -> None:
-        self.grader, self.roster, self.store, self.sheet, self.owners = grader, roster, store, sheet, owners
+    def __init__(self, grader: Grader, roster: Roster, store: Store, sheet: Worksheet | None) -> None:
+        self.grader, self.roster, self.store, self.sheet = grader, roster, store, sheet
         self.overrides: dict[Hashable, list[Override]] = {}  # by submission, or by a row's number
         self.table = OverrideTable(COLUMNS, [])
         self.changed: set[Submission] = set()
-        self.strays = set(roster.submissions) - set(owners) if sheet else set()
+        self.strays = set(roster.submissions) - set(sheet.owners) if sheet else set()
         self.strays |= {s for s in roster.submissions if roster.platform == "canvas" and not s.id}
 
     def read_overrides(self, path: Path) -> list[str]:
@@ -42,13 +33,11 @@ class ClassMarks:
         names: dict[Hashable, list[str]] = {
             s: [s.name, s.own_name, s.id or s.name] for s in self.roster.submissions
         }
-        for number, owner in enumerate(self.owners):
-            assert self.sheet
-            row = self.sheet.rows[number]
-            alone = owner and self.sheet.is_named(row, owner.own_name)
-            alone = alone or (owner and owner.name == row[self.sheet.full_name])
-            called = [row[self.sheet.identifier], row[self.sheet.full_name]]
-            names.setdefault(owner if alone else number, []).extend(called)
+        if sheet := self.sheet:
+            for number, (row, owner) in enumerate(zip(sheet.rows, sheet.owners)):
+                alone = owner and (sheet.is_named(row, owner.own_name) or owner.name == row[sheet.full_name])
+                called = [row[sheet.identifier], row[sheet.full_name]]
+                names.setdefault(owner if alone else number, []).extend(called)
         warnings: list[str] = []
         maxima = {name: section.points for name, section in self.grader.assignment.sections.items()}
         graded = {"", *(section.name for section in self.grader.sections)}
@@ -76,7 +65,7 @@ class ClassMarks:
         """A member of a group may have overrides of their own. So may one who handed in nothing."""
         assert self.sheet
         yield self.sheet.header
-        for number, (row, owner) in enumerate(zip(self.sheet.rows, self.owners)):
+        for number, (row, owner) in enumerate(zip(self.sheet.rows, self.sheet.owners)):
             own = self.overrides.get(number, [])
             if owner:
                 own = self.overrides.get(owner, []) + own
@@ -94,15 +83,13 @@ class ClassMarks:
                 yield row
 
 
-def with_worksheet(
-    roster: Roster, sheet: Worksheet, owners: list[Submission | None]
-) -> tuple[Roster, list[Submission | None]]:
+def with_worksheet(roster: Roster, sheet: Worksheet) -> Roster:
     """Add what only the worksheet tells: that work is late, marked already, or under another name."""
-    told = {s: s._replace(late=sheet.lateness(row)) for row, s in zip(sheet.rows, owners) if s}
-    for row, owner in zip(sheet.rows, owners):
+    told = {s: s._replace(late=sheet.lateness(row)) for row, s in zip(sheet.rows, sheet.owners) if s}
+    for row, owner in zip(sheet.rows, sheet.owners):
         if owner:
             told[owner] = told[owner]._replace(doubts=(*told[owner].doubts, *sheet.doubts(row)))
     for s, name in sheet.by_number_alone.items():
         told[s] = told[s]._replace(doubts=(*s.doubts, f"The worksheet has {name} under this number."))
-    submissions = [told.get(submission, submission) for submission in roster.submissions]
-    return roster._replace(submissions=submissions), [told[s] if s else None for s in owners]
+    sheet.owners = [told[s] if s else None for s in sheet.owners]  # they must stay equal to the roster's
+    return roster._replace(submissions=[told.get(s, s) for s in roster.submissions])

@@ -39,7 +39,8 @@ class Worksheet:
         if not rows or not all(PARTICIPANT.fullmatch(row[self.identifier].strip()) for row in self.rows):
             raise LinRegError("its first column must hold identifiers such as Participant 12")
         self.ids = [PARTICIPANT.sub(r"\1", row[self.identifier].strip()) for row in self.rows]
-        self.by_number_alone: dict[Submission, str] = {}  # those that `owners` found under another name
+        self.owners: list[Submission | None] = []  # for each row, once `find_owners` has run
+        self.by_number_alone: dict[Submission, str] = {}  # the owners that it found under another name
         if "grade" in names:
             self.grade = names.index("grade")
             self.maximum = names.index("maximum grade") if "maximum grade" in names else None
@@ -68,7 +69,7 @@ class Worksheet:
                 return j
         raise LinRegError("it has no Grade column, nor a column that holds the maximum grade in every row")
 
-    def owners(self, submissions: list[Submission]) -> list[Submission | None]:
+    def find_owners(self, submissions: list[Submission]) -> None:
         """Each row's submission. Groups have numbers as participants do, so a number alone is not trusted."""
         by_id = {s.id: s for s in submissions}
         numbered = [by_id.get(id) for id in self.ids]
@@ -79,7 +80,8 @@ class Worksheet:
         pairs = [(row, s) for row, s in zip(self.rows, numbered) if s]
         strangers = [(row, s) for row, s in pairs if not self.is_named(row, s.own_name)]
         if any(members) and ("group" in self.names or strangers or not pairs):
-            return members
+            self.owners = members
+            return
         # A zip may garble a name beyond recognition, but only one in another alphabet.
         misfits = [s for _, s in strangers if re.search("[a-zA-Z]", s.own_name) or GROUP.search(s.own_name)]
         if not pairs or 2 * len(misfits) > len(pairs) or (strangers and "group" in self.names):
@@ -95,7 +97,7 @@ class Worksheet:
                     f"{row[self.full_name]} in the one, and {submission.own_name} in the other"
                 )
         self.by_number_alone = {submission: row[self.full_name] for row, submission in strangers}
-        return numbered
+        self.owners = numbered
 
     def members(self, column: int, submissions: list[Submission]) -> list[Submission | None]:
         """Each row's submission, if that column holds the name of the row's group."""
@@ -223,4 +225,6 @@ def english_worksheet(submissions: list[Submission], max_score: float) -> Worksh
     if not names or 2 * sum(bool(GROUP.search(name)) for name in names) >= len(names):
         return None
     rows = [[f"Participant {s.id}", s.name, "", points(max_score), "-", ""] for s in submissions if s.id]
-    return Worksheet(HEADER, rows, is_moodles_own=False)
+    sheet = Worksheet(HEADER, rows, is_moodles_own=False)
+    sheet.owners = [s for s in submissions if s.id]
+    return sheet
