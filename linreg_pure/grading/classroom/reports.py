@@ -18,8 +18,7 @@ from .tables import Row, csv_lines, points
 def write_reports(output: Output, marks: ClassMarks) -> list[str]:
     """Write everything, reading one grade at a time, and return what the instructor should be told."""
     title, submissions = marks.grader.assignment.title, marks.roster.submissions
-    tasks = [section.name for section in marks.grader.sections]
-    rows = plain_rows(submissions, marks, tasks, bool(marks.overrides))
+    rows = plain_rows(marks)
     if marks.sheet or marks.roster.platform == "canvas":
         output.draft("scores.csv", csv_lines(rows))
         rows = marks.worksheet_rows() if marks.sheet else canvas_rows(marks, title)
@@ -47,13 +46,12 @@ def file_names(submissions: list[Submission]) -> Iterator[str]:
         yield name + ".txt"
 
 
-def plain_rows(
-    submissions: list[Submission], marks: Iterable[Mark], tasks: list[str], by_hand: bool
-) -> Iterator[Row]:
+def plain_rows(marks: ClassMarks) -> Iterator[Row]:
     """The last columns are there only if the class has a use for them."""
+    submissions, tasks = marks.roster.submissions, [section.name for section in marks.grader.sections]
     extras = [key for key in ("id", "late", "submitted") if any(getattr(s, key) for s in submissions)]
     waits = any(mark.waits for mark in marks)
-    last = [*(["by_hand"] if by_hand else []), *(["so_far"] if waits else [])]
+    last = [*(["by_hand"] if marks.overrides else []), *(["so_far"] if waits else [])]
     yield ["name", "score", "max_score", *tasks, "mistakes", "note", *extras, *last]
     for submission, mark in zip(submissions, marks):
         yield [
@@ -64,7 +62,7 @@ def plain_rows(
             " ".join(mark.mistakes),
             mark.error or " ".join(" ".join(mark.doubts).split()),
             *(getattr(submission, key) or "" for key in extras),
-            *([" ".join(mark.by_hand)] if by_hand else []),
+            *([" ".join(mark.by_hand)] if marks.overrides else []),
             *([points(mark.score)] if waits else []),
         ]
 
