@@ -14,7 +14,7 @@ from ...errors import LinRegError
 from ..assignment.keys import spelling
 from ..grades import TaskGrade
 from ..handout.master import master_at
-from ..handout.places import Placed, places_in
+from ..handout.places import places_in
 from ..handout.sheets import squashed
 from ..marking.write_ups import FOR_PEOPLE, Files
 from ..marking.written import BY_HAND, own_files
@@ -65,7 +65,9 @@ class Handed:
         placed = self.places.get(section.question)
         folder = PurePosixPath(placed.script.path if placed else "").parent
         files = {p.relative_to(folder): data for p, data in self.files.items() if p.is_relative_to(folder)}
-        cells = shown_cells(placed) if placed else []
+        cells = list(placed.cells) if placed else []
+        if placed and placed.is_blank:
+            cells += [cell for cell in placed.strays if cell.kind != "code"]
         if section.task in (MANUAL, DERIVATION) and (not placed or placed.is_blank):
             cells += self.loose_cells(section, files)
         return "".join(cell_html(cell, files) for cell in cells)
@@ -83,11 +85,6 @@ class Handed:
 
 def spool() -> IO[str]:
     return tempfile.SpooledTemporaryFile(1 << 20, "w+", encoding="utf-8")
-
-
-def shown_cells(placed: Placed) -> list[NotebookCell]:
-    strays = [cell for cell in placed.strays if cell.kind != "code"] if placed.is_blank else []
-    return [*placed.cells, *strays]
 
 
 class ByQuestion:
@@ -163,13 +160,10 @@ class ByQuestion:
         yield f"{SAVING}</section>\n<script>{script}</script>\n"
 
     def identical(self) -> Iterator[str]:
-        whole = [links for (task, _), links in self.alike.items() if not task and links[1:]]
-        partly = [
-            (task, links)
-            for (task, _), links in self.alike.items()
-            if task and links[1:] and links not in whole
-        ]
-        if whole or partly:
+        groups = [(task, links) for (task, _), links in self.alike.items() if len(links) > 1]
+        whole = [links for task, links in groups if not task]
+        partly = [(task, links) for task, links in groups if links not in whole]
+        if groups:
             yield '<section id="identical">\n<h2>Identical work</h2>\n<ul>\n'
             yield from (f"<li>All of it: {', '.join(links)}\n" for links in whole)
             yield from (f"<li>The answer to {text(task)}: {', '.join(links)}\n" for task, links in partly)

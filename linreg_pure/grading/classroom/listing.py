@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
@@ -41,12 +42,10 @@ class WorkText:
         self.lines: dict[Unit, list[str]] = {}
         self.code: list[Unit] = []
         written = {step.get("file") for task in tasks for step in task.steps}
-        try:
+        with suppress(LinRegError):  # the grade says why
             for path, data in submission.contents([]):
                 if is_code(path) or str(path) in written:
                     self.add(str(usual_ending(path)), data, is_code(path))
-        except LinRegError:  # the grade says why
-            pass
 
     def add(self, name: str, data: bytes, may_be_code: bool) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -151,11 +152,9 @@ def telling_names(entries: list[Entry]) -> dict[str, list[Upload]]:
 
 
 def as_folder(entry: Entry) -> Entry:
-    try:
+    with suppress(LinRegError, OSError, *BAD_ZIP):  # its grade will say what is wrong with it
         for file in entry.files() if entry.is_zip else []:
             return entry._replace(inside=zip_entries(file.origin or BytesIO(file.read()), "", []).copy)
-    except (LinRegError, OSError, *BAD_ZIP):  # its grade will say what is wrong with it
-        pass
     return entry
 
 
