@@ -116,10 +116,10 @@ class Launcher:
         return process
 
     def launch(self) -> Process:
-        self.close_child()
+        self.close()
         child = self.spawn("once", subprocess.PIPE)
         assert child.stdin and child.stdout
-        return Process(child.pid, child.stdout, child.stdin, self.close_child)
+        return Process(child.pid, child.stdout, child.stdin, self.close)
 
     def spawn(self, mode: str, stdin: int) -> subprocess.Popen[bytes]:
         self.child = subprocess.Popen(
@@ -139,7 +139,7 @@ class Launcher:
         child.kill()
         return (child.stderr.read().decode(errors="replace").strip() or "it gave no reason").split("\n")[-1]
 
-    def close_child(self) -> None:
+    def close(self) -> None:
         child, self.child = self.child, None
         if child:
             kill_group(child.pid)
@@ -153,9 +153,6 @@ class Launcher:
         self.closed = True
         if child := self.child:
             child.kill()
-
-    def close(self) -> None:
-        self.close_child()
 
 
 class ForkingLauncher(Launcher):
@@ -191,7 +188,7 @@ class ForkingLauncher(Launcher):
                 return
         if pid:  # the host is gone, perhaps by the student's doing; the next process gets a new one
             kill_group(pid)
-        self.close_child()
+        self.close()
 
     def interrupt(self) -> None:
         self.closed = True
@@ -200,7 +197,7 @@ class ForkingLauncher(Launcher):
 
     def close(self) -> None:
         self.control.close()
-        self.close_child()
+        super().close()
 
 
 def kill_group(pid: int) -> None:

@@ -77,8 +77,8 @@ def host(control: socket.socket, preloads: Sequence[str]) -> None:
             control.send(b"%d" % pid)
             control.recv(1)
         finally:
-            status = end_family(pid)
-        control.send(b"%d" % status)
+            end_family(pid)
+        control.send(b"ended")
 
 
 def adopt_orphans() -> None:
@@ -88,16 +88,15 @@ def adopt_orphans() -> None:
             kernel.libc().prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def end_family(pid: int) -> int:
-    """Kill a process and all that it started, and return its exit status."""
+def end_family(pid: int) -> None:
+    """Kill a process and all that it started."""
     kill(pid)
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    os.waitpid(pid, 0)
     with contextlib.suppress(ChildProcessError):  # raised once no child is left
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
                 for orphan in kernel.children_by_parent().get(os.getpid(), []):
                     kill(orphan)
-    return status
 
 
 def kill(pid: int) -> None:
