@@ -39,9 +39,7 @@ class Function:
         owner = "".join(self.live.__qualname__.split(".")[-2:-1])
         if owner.isidentifier():  # in a class, __names are spelt with the class's name
             module = filled(f"class {owner}: _0", tree, module)[0]
-        flags = __future__.annotations.compiler_flag
-        code: CodeType = compile(ast.Module([module], []), str(self.unit), "exec", flags, dont_inherit=True)
-        return next(part for part in codes_in(code) if part.co_name == tree.name)
+        return next(part for part in codes_in(compiled(module, self.unit)) if part.co_name == tree.name)
 
     def is_as_written(self) -> bool:
         """Whether the text is still that of the live function: its file may have been edited since."""
@@ -63,6 +61,13 @@ class Function:
             return ""
         line: str = self.lines[node.lineno - 1]
         return line.encode()[node.col_offset : node.end_col_offset].decode(errors="replace")
+
+
+def compiled(node: ast.stmt, unit: Unit) -> CodeType:
+    flags = __future__.annotations.compiler_flag  # annotations are not evaluated, so they need nothing
+    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    code: CodeType = compile(ast.Module([node], []), str(unit), "exec", flags, dont_inherit=True)
+    return code
 
 
 def source_of(code: CodeType, lines: list[str]) -> ast.FunctionDef | ast.Lambda:

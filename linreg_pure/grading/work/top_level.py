@@ -3,8 +3,6 @@
 The last three functions find those among them that a graded function may rely on all the same.
 """
 
-import __future__
-
 import ast
 import builtins
 import dis
@@ -18,7 +16,7 @@ from types import CodeType
 from typing import Any
 
 from ..model import Unit
-from .functions import codes_in
+from .functions import codes_in, compiled
 from .rewriting import drop_unknowns, parts_of, rewritten
 from .sources import Source
 from .trees import COMPREHENSION
@@ -69,13 +67,6 @@ class Statement:
 
     def has(self, *kinds: type) -> bool:
         return any(isinstance(part, kinds) for part in self.parts)
-
-
-def compiled(node: ast.stmt, unit: Unit) -> CodeType:
-    flags = __future__.annotations.compiler_flag  # annotations are not evaluated, so they need nothing
-    flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    code: CodeType = compile(ast.Module([node], []), str(unit), "exec", flags, dont_inherit=True)
-    return code
 
 
 def statements(source: Source, guarded: bool, own_modules: set[str]) -> list[Statement]:
