@@ -7,6 +7,7 @@ import builtins
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from importlib.machinery import PathFinder
+from itertools import chain
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import Any
@@ -29,18 +30,16 @@ class Modules:
         The student may have run it from a folder above, or have put any other on `sys.path`.
         """
         near = [beside, *beside.parents]
-        far = [] if name in sys.stdlib_module_names else self.folders
         if module := next(self.modules(name, near, ".py", ".py.txt"), None):
             return module
-        spec = PathFinder.find_spec(name, self.installed)  # without an origin it is only some folder
-        is_installed = name in sys.stdlib_module_names or (spec and spec.origin)
-        choices = [
-            *([] if is_installed else self.plain_folders(name, near)),
-            *self.modules(name, far, ".py"),
-            *([] if is_installed else self.plain_folders(name, far)),
-            *([] if is_installed else self.to_run(name, near)),
-        ]
-        return choices[0] if choices else None
+        if name in sys.stdlib_module_names:
+            return None
+        far = self.modules(name, self.folders, ".py")
+        spec = PathFinder.find_spec(name, self.installed)
+        if spec and spec.origin:  # without an origin it is only some folder
+            return next(far, None)
+        choices = chain(self.plain_folders(name, near), far, self.plain_folders(name, self.folders))
+        return next(chain(choices, self.to_run(name, near)), None)
 
     def is_near(self, name: str, beside: PurePosixPath) -> bool:
         return any(self.modules(name, [beside, *beside.parents], ".py"))
@@ -50,7 +49,7 @@ class Modules:
         return bool(is_installed or self.top_level(name, PurePosixPath()))
 
     def within(self, name: str, package: PurePosixPath) -> PurePosixPath | None:
-        return next(iter([*self.modules(name, [package], ".py"), *self.plain_folders(name, [package])]), None)
+        return next(chain(self.modules(name, [package], ".py"), self.plain_folders(name, [package])), None)
 
     def modules(self, name: str, folders: Sequence[PurePosixPath], *endings: str) -> Iterator[PurePosixPath]:
         for folder in folders:
