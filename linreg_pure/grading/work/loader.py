@@ -147,7 +147,9 @@ class Loader(abc.Loader):
             )
         if rivals := {p.as_posix() for p, n in choices if p != path and n == name and self.node(p, n)}:
             self.notes.append(f"{name} was taken from {path}, not from {', '.join(sorted(rivals))}.")
-        space = vars(self.loaded.get(path) or self.load_file(path))
+        if path not in self.loaded:
+            self.exec_module(self.empty_module(path))
+        space = vars(self.loaded[path])
         if not callable(value := space.get(name)):
             flaw = self.why_undefined(name)
             problem = flaw.finding if flaw else Finding(self.not_a_function(name, value))
@@ -259,10 +261,6 @@ class Loader(abc.Loader):
         messages = (str(flaw.finding) for flaw in unread + failed)
         files = [*self.loaded, *self.entries] if path in self.written else self.loaded
         return next(chain(notes, messages, self.unfollowed(files, used)), None)
-
-    def load_file(self, path: PurePosixPath) -> ModuleType:
-        self.exec_module(module := self.empty_module(path))
-        return module
 
     def empty_module(self, path: PurePosixPath) -> ModuleType:
         if path.parent != self.folder:  # there `import utils` may mean another file
