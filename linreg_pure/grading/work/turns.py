@@ -84,6 +84,6 @@ def is_stuck(loop: ast.AST) -> bool:
     exits = (ast.Break, ast.Return, ast.Raise, ast.Yield, ast.NamedExpr, ast.Delete)
     return (
         all(callee(part) in ("", "len", "abs") for part in ast.walk(loop.test))
-        and not read(loop.test) & (written(loop) | owners & read(loop.test) - {"self"})
+        and not read(loop.test) & (written(loop) | (owners - {"self"}))
         and not any(isinstance(part, exits) for part in parts)
     )

@@ -121,11 +121,9 @@ def in_brief(value: Any) -> str:
     if type(value) in (int, float, str, bool):
         return reprlib.repr(value)
     seen = snapshot(value)
-    return (
-        seen.shown
-        if len(seen.shown) < 30 and seen.form
-        else f"<{type(value).__name__} {seen.form}".strip() + ">"
-    )
+    if len(seen.shown) < 30 and seen.form:
+        return seen.shown
+    return f"<{type(value).__name__} {seen.form}".strip() + ">"
 
 
 def container_of(values: Iterable[Any]) -> str:
