@@ -13,7 +13,7 @@ from ..grading.authoring.draft import NO_MARKERS, Draft, advice, draft, headings
 from ..grading.authoring.from_master import draft_master
 from ..grading.authoring.handouts import FOLDER, handout_files, is_out_of_date
 from ..grading.authoring.leaks import leaks_in, worth_a_look
-from ..grading.authoring.readiness import Readiness, readiness
+from ..grading.authoring.readiness import readiness
 from ..grading.authoring.samples import sample_call
 from ..grading.authoring.starter import starter_files
 from ..grading.classroom.gradescope import VISIBILITIES, write_autograder
@@ -26,7 +26,7 @@ from ..grading.model import CALLS, DERIVATION, MANUAL, OWN, VALUE, Section
 from ..grading.tasks.cases import Case
 from ..grading.work.submission import is_code, is_notebook, submission_at
 from ..text import for_shell, how_many, printable
-from .grade import about_seed, add_sandbox_option
+from .grade import about_seed, add_sandbox_option, warn
 
 FILE = "assignment.ini"
 
@@ -75,8 +75,7 @@ def pack(args: argparse.Namespace) -> int:
     write_autograder(assignment, args.zip, seed, args.visibility)
     say(f"Wrote {args.zip}")
     print(about_seed(seed), file=sys.stderr)
-    for warning in assignment.warnings:
-        print(f"linreg: warning: {printable(warning)}", file=sys.stderr)
+    warn(assignment.warnings)
     return 0
 
 
@@ -220,11 +219,9 @@ def check(args: argparse.Namespace) -> int:
         say(f"The solution, {grade}")
     else:
         say("No solution was graded: name one with --solution, or with solution = FILE in [assignment].")
-    ready = Readiness([], [])
-    if assignment.kept_solution and grader.coded:
-        ready = readiness(
-            assignment.sections, grader.answer_key.reaches(grader.coded, f"marking {args.seed}")
-        )
+    can_survey = assignment.kept_solution and grader.coded
+    reaches = grader.answer_key.reaches(grader.coded, f"marking {args.seed}") if can_survey else {}
+    ready = readiness(assignment.sections, reaches)
     ready.faults.extend(about_handout(assignment))
     for line in [*ready.notes, *ready.faults, *(f"Warning: {warning}" for warning in assignment.warnings)]:
         say(line)
