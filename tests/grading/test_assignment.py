@@ -165,6 +165,8 @@ def test_less_feedback(mark):
         ("points = 2", "points = nan", "[cost] points"),
         ("points = 2", "pionts = 2", "[cost] pionts: there is no such key here; did you mean points?"),
         ("points = 2", "points = 2\nPoints = 3", "[cost] points: it is set twice"),
+        ("points = 2", "time limit = 1\ntime-limit = 2", "[cost] time_limit: it is set twice"),
+        ("computeCost(X, y, theta)", "computeCost(X, y, theta, {[1]})", "is neither a role nor a number"),
         ("points = 2", "points 2", "[cost] line 8 is not of the form key = value"),
         ("arrays", "later = 1\nformat = 2\narrays", "[assignment] format: this release reads format 1"),
         ("[cost]", "[costs]", "[costs] is not a task; did you mean cost?"),

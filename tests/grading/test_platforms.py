@@ -232,6 +232,11 @@ Participant 13,Cy,Submitted for grading - Graded,55.00,100.00,No,Agreed in perso
 MOODLE = [f"{name}_assignsubmission_file/a.py" for name in ("Ada_11", "Bo_12", "Cy_13")]
 
 
+def test_a_student_who_is_matched_by_number_alone_keeps_the_worksheets_notices(course):
+    course.run(each(*(name.replace("Bo", "Бо") for name in MOODLE)), sheet=MARKED)
+    assert "The worksheet has Bo under this number" in course.said and "draft" in course.said.lower()
+
+
 def test_what_moodle_has_already_is_pointed_out_and_kept(course):
     course.run(dict.fromkeys(MOODLE, worth(3)), sheet=MARKED)
     ada, _, cy = course.column("Feedback comments")

@@ -153,7 +153,7 @@ def role_of(word: str, roles: list[str], spellings: Callable[[str], list[str]]) 
 def constant(word: str) -> Any:
     try:
         value = ast.literal_eval(word)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         value = ...
     if not isinstance(value, int | float | str | None):
         raise LinRegError(f"the argument {word!r} is neither a role nor a number or quoted text")

@@ -28,6 +28,7 @@ COMPARISON = re.compile(  # it is whole: `k <= m - 1` is not `k <= m`
 
 def read_sections(text: str) -> dict[str, dict[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, default_section="\0")
+    vars(parser)["optionxform"] = spelling
     lines = [line if continues(line) else line.strip() for line in text.split("\n")]
     try:
         parser.read_file(lines)
@@ -47,7 +48,7 @@ def read_sections(text: str) -> dict[str, dict[str, str]]:
     for name in parser.sections():
         if spelling(name) in sections:
             raise LinRegError(f"[{name}] appears twice")
-        sections[spelling(name)] = {spelling(key): value for key, value in parser[name].items()}
+        sections[spelling(name)] = dict(parser[name])
     return sections
 
 

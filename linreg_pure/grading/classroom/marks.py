@@ -90,6 +90,6 @@ def with_worksheet(roster: Roster, sheet: Worksheet) -> Roster:
         if owner:
             told[owner] = told[owner]._replace(doubts=(*told[owner].doubts, *sheet.doubts(row)))
     for s, name in sheet.by_number_alone.items():
-        told[s] = told[s]._replace(doubts=(*s.doubts, f"The worksheet has {name} under this number."))
+        told[s] = told[s]._replace(doubts=(*told[s].doubts, f"The worksheet has {name} under this number."))
     sheet.owners = [told[s] if s else None for s in sheet.owners]  # they must stay equal to the roster's
     return roster._replace(submissions=[told.get(s, s) for s in roster.submissions])

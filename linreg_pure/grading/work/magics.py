@@ -155,7 +155,7 @@ def colab_cells(text: str) -> list[str]:
 def strings(arguments: str) -> list[str]:
     try:
         value = ast.literal_eval(arguments)
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, TypeError):
         return []
     words = list(value) if isinstance(value, tuple) else [value]
     return words if all(isinstance(word, str) for word in words) else []

@@ -20,14 +20,15 @@ def rewritten(node: ast.stmt, guarded: bool) -> ast.stmt:
 
 def spare_progress_line(test: ast.expr) -> None:
     """`if i % (steps // 10) == 0` divides by zero on short runs, so it becomes `(steps // 10 or 1)`."""
-    for part in ast.walk(test):
-        match part:
-            case (
-                ast.Compare(left=ast.BinOp(op=ast.Mod()) as rest)
-                | ast.UnaryOp(operand=ast.BinOp(op=ast.Mod()) as rest)
-            ):
-                one = ast.copy_location(ast.Constant(1), rest)
-                rest.right = ast.copy_location(ast.BoolOp(ast.Or(), [rest.right, one]), rest)
+    match test:  # within a call, such as np.any, the divisor may be an array
+        case ast.BoolOp(values=parts):
+            for part in parts:
+                spare_progress_line(part)
+        case ast.Compare(left=part) | ast.UnaryOp(op=ast.Not(), operand=part):
+            spare_progress_line(part)
+        case ast.BinOp(op=ast.Mod()):
+            one = ast.copy_location(ast.Constant(1), test)
+            test.right = ast.copy_location(ast.BoolOp(ast.Or(), [test.right, one]), test)
 
 
 def drop_unknowns(definition: ast.stmt, known: Container[str]) -> None:
