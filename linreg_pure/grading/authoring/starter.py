@@ -41,17 +41,15 @@ class Heading(NamedTuple):
 
 
 def starter_files(
-    assignment: Assignment,
-    headings: Mapping[str, Heading] | None = None,
-    settled: Mapping[str, Sequence[Case]] | None = None,
+    assignment: Assignment, headings: Mapping[str, Heading], settled: Mapping[str, Sequence[Case]]
 ) -> dict[str, str]:
     """What is handed out, by the name of each file. `settled` has the cases of each own task."""
     written = [s for s in assignment.sections.values() if s.task == DERIVATION and not s.question]
     has_code = any(section.call.steps for section in assignment.sections.values())
     files = {"starter.py": starter(assignment, headings, settled)} if has_code else {}
     for section in written:
-        name = section.file if re.fullmatch(r"[\w -]+\.md", section.file) else f"{section.name}.md"
-        if re.fullmatch(r"[\w -]+\.md", name) and section.file in ("", name):
+        name = section.file or f"{section.name}.md"
+        if re.fullmatch(r"[\w -]+\.md", name):
             files[name] = f"# {section.name.replace('_', ' ').capitalize()}\n\nWrite your derivation here.\n"
     return files
 
@@ -120,11 +118,10 @@ def definition(
     step: Step, before: list[str], section: Section | None, heading: Heading | None, inputs: str
 ) -> str:
     written = heading.parameters if heading else parameters(step)
-    paragraphs = [textwrap.fill(text, 88) for text in description(section)] if section else ["Fit the model."]
+    texts = [*description(section), inputs] if section else ["Fit the model."]
     if section and section.task == OWN:
-        paragraphs[0] = "" if heading and heading.docstring else "See the assignment's text."
-    if section:
-        paragraphs.append(textwrap.fill(inputs, 88))
+        texts[0] = "" if heading and heading.docstring else "See the assignment's text."
+    paragraphs = [textwrap.fill(text, 88) for text in texts]
     body = "\n".join(indented([*quoted(heading, *paragraphs), "raise NotImplementedError"]))
     return f"def {step.names[0]}({', '.join(before + written)}):\n{body}"
 
@@ -156,13 +153,12 @@ def description(section: Section) -> list[str]:
     returned = cost_in_words(section, h, lam, section.cost_scale or section.scale, section.penalty_in_cost)
     cost = returned if task.main == "cost" else cost_in_words(section, h, lam, section.scale, True)
     says_cost = "{cost}" in task.formula and cost == returned
+    spares_intercept = "lam" in words and not section.penalize_intercept
     remarks = {
-        f"The cost to return is {returned}.": bool(results & {"cost", "history"}) and not says_cost,
-        "Leave the intercept out of the penalty.": "lam" in words
-        and not section.penalize_intercept
-        and section.task != OWN,
-        f"Do not use {', '.join(section.forbid)}.": bool(section.forbid),
-        "Do not change the arguments.": bool(section.mutation_penalty),
+        f"The cost to return is {returned}.": results & {"cost", "history"} and not says_cost,
+        "Leave the intercept out of the penalty.": spares_intercept and section.task != OWN,
+        f"Do not use {', '.join(section.forbid)}.": section.forbid,
+        "Do not change the arguments.": section.mutation_penalty,
     }
     sentences = [*about_arguments(section), *task.remarks(section), *filter(remarks.get, remarks)]
     penalised = "the identity" + ("" if section.penalize_intercept else " with a 0 in the intercept's place")
@@ -261,20 +257,17 @@ def about_arguments(section: Section) -> list[str]:
         form = form.replace("no column", "no row").replace("has a row", "has a column")
     vectors = " and ".join(words[role] for role in ("y", "theta") if role in words and not call.split)
     has_theta = "theta" in words or any(result.role == "theta" for result in call.results)
+    holds_intercept = has_theta and not call.split and call.form != "design"
+    width = "is one feature" if section.features == 1 else f"are {section.features} features"
+    shape = {"flat": "flat", "column": "a column"}.get(section.shape)
     remarks = {
-        f"{form.format(X=X)}{ones}.": bool(X),
+        f"{form.format(X=X)}{ones}.": X,
         f"Each row of {words.get('points')} holds an example's x, and then its y.": "points" in words,
-        f"There {'is one feature' if section.features == 1 else f'are {section.features} features'}.": bool(
-            section.features and X and call.form != "line"
-        ),
-        f"The intercept is the {section.intercept} of the parameters.": has_theta
-        and not call.split
-        and call.form != "design",
+        f"There {width}.": section.features and X and call.form != "line",
+        f"The intercept is the {section.intercept} of the parameters.": holds_intercept,
         "The arguments are plain lists.": section.arrays == "lists",
         "The data come as pandas objects.": section.arrays == "pandas",
-        f"The columns are {', '.join(section.columns)}.": section.arrays == "pandas"
-        and bool(section.columns),
-        f"Take {vectors} to be {'flat' if section.shape == 'flat' else 'a column'}.": bool(vectors)
-        and section.shape in ("flat", "column"),
+        f"The columns are {', '.join(section.columns)}.": section.arrays == "pandas" and section.columns,
+        f"Take {vectors} to be {shape}.": vectors and shape,
     }
     return [remark for remark, applies in remarks.items() if applies]
