@@ -11,7 +11,7 @@ from ..grader import Grader
 from ..handout.course_files import course_files
 from ..handout.master import Master
 from ..handout.sheets import SHEETS, notebook_text, sheets_json, sheets_text, with_marks
-from ..marking.notebook_key import STEADY, likeness
+from ..marking.notebook_key import is_steady
 from ..marking.practice_key import Seal, practice_cases, sealed
 from ..model import CALLS, DERIVATION, MANUAL, OWN, VALUE, NotebookCell, Section, Sheets
 from ..running.child.replay import Lookout
@@ -132,9 +132,7 @@ def seals_for(master: Master, grader: Grader, sections: list[Section]) -> Iterat
         first, second = (key.run(script, watched, seed).values for seed in (0, 1))
         for name, watch in watched.items():
             tried = zip(watch.expressions, first[name], second[name])
-            found[name] = [(call, a) for call, a, b in tried if likeness(b, a, STEADY) == "same"][
-                :MOST_SEALED_CALLS
-            ]
+            found[name] = [(call, a) for call, a, b in tried if is_steady(b, a)][:MOST_SEALED_CALLS]
     for section in (section for section in sections if section.name in found):
         yield (
             section.name,

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..assignment.file import Assignment
 from ..handout.master import Master
 from ..handout.sheets import with_marks
-from ..marking.notebook_key import STEADY, KeptCall, NotebookKey, likeness
+from ..marking.notebook_key import KeptCall, NotebookKey, is_steady
 from ..model import CALLS, OWN, Call, NotebookCall, Piece, Replayed, Section, Snapshot, Unit
 from ..running.child.replay import Lookout
 from ..running.confinement import confinement_for
@@ -62,8 +62,8 @@ class Rehearsal:
         """Those that the answer changes. Any other would be right whatever a student wrote."""
         seen = self.first.values[question], self.second.values[question], self.first.values[BEFORE + question]
         for name, value, again, before in zip(self.asked[question].variables, *seen):
-            if likeness(before, value, STEADY) != "same":
-                is_settled = value.problem or likeness(again, value, STEADY) == "same"
+            if not is_steady(before, value):
+                is_settled = value.problem or is_steady(again, value)
                 yield name, value if is_settled else Snapshot(problem="random")
 
     def calls(self, question: str, name: str) -> list[KeptCall]:

@@ -139,9 +139,8 @@ def takes_calls(section: Section) -> bool:
     call = section.call
     is_free = any(result.optional or result.role == "_" for result in call.results)
     is_free |= call.solves in ("stochastic_descent", "minibatch_descent")
-    is_free |= (
-        call.solves != OWN and section.history == "any" and any(r.role == "history" for r in call.results)
-    )
+    has_history = any(result.role == "history" for result in call.results)
+    is_free |= has_history and call.solves != OWN and section.history == "any"
     return section.task == CALLS or (section.notebook_calls and len(call.steps) == 1 and not is_free)
 
 
@@ -163,10 +162,7 @@ def with_answer(session: Session, section: Section, call: NotebookCall) -> KeptC
     section = section._replace(forbid=())
     with contextlib.suppress(LimitError):
         result = result_of(session, section, call)
-        if (
-            not result.problem
-            and likeness(result_of(session, section, call, 1, True), result, STEADY) == "same"
-        ):
+        if not result.problem and is_steady(result_of(session, section, call, 1, True), result):
             return KeptCall(call, result)
     return None
 
@@ -217,6 +213,10 @@ def likeness(value: Snapshot, right: Snapshot, tolerance: float) -> Likeness:
     is_near = (is_shuffled and value.loose_words == right.loose_words) or is_cut
     is_widened = (value.is_table or right.is_table) and is_among(right.columns, value.columns, leeway)
     return "near" if is_near or is_widened else "other"
+
+
+def is_steady(again: Snapshot, value: Snapshot) -> bool:
+    return likeness(again, value, STEADY) == "same"
 
 
 def tags_agree(tags: Sequence[str], others: Sequence[str]) -> bool:

@@ -40,13 +40,11 @@ class Sitting:
         functions, values = [*dealt, *map(as_called, self.of_kind(CALLS))], self.of_kind(VALUE)
         self.run(functions, lambda session: self.mark_functions(session, dealt, on_dealt_cases))
         patience = max((section.time_limit for section in values), default=0)
-        self.run(
-            [section._replace(forbid=(), time_limit=patience) for section in values], self.mark_variables
-        )
+        patient = [section._replace(forbid=(), time_limit=patience) for section in values]
+        self.run(patient, self.mark_variables)
         tasks = {section.name: self.in_its_place(section) for section in [*functions, *values]}
-        written = list(
-            mark_written(self.assignment, self.of_kind(DERIVATION, MANUAL), self.work, self.places)
-        )
+        in_words = self.of_kind(DERIVATION, MANUAL)
+        written = list(mark_written(self.assignment, in_words, self.work, self.places))
         tasks |= {task.task: task for task in written}
         return Grade(
             self.work.name,
@@ -86,28 +84,18 @@ class Sitting:
         for section in self.of_kind(CALLS):
             yield on_notebook_calls(session, as_called(section), None, self.key.calls[section.name])
         for section, (task, attempt) in zip(dealt, on_dealt_cases(session) if dealt else []):
-            calls = (
-                self.key.calls.get(section.name, [])
-                if task.passed and attempt and not attempt.helped_by
-                else []
-            )
+            is_right_alone = task.passed and attempt and not attempt.helped_by
+            calls = self.key.calls.get(section.name) if is_right_alone else None
             yield on_notebook_calls(session, section, task, calls) if calls else task
 
     def mark_variables(self, session: Session) -> Iterator[TaskGrade]:
         values = self.of_kind(VALUE)
         yield from mark_values(session, values, self.work, self.places, self.key)
-        placed = [
-            (section, self.places[section.question]) for section in values if section.question in self.places
-        ]
-        for section, place in sorted(placed, key=lambda pair: len(pair[1].script.so_far)):
-            if not ((task := self.tasks[section.name]).passed or place.is_blank):
+        placed = [section for section in values if section.question in self.places]
+        for section in sorted(placed, key=lambda s: len(self.places[s.question].script.so_far)):
+            task, place = self.tasks[section.name], self.places[section.question]
+            if not (task.passed or place.is_blank):
                 yield charged_once(session, section, task, place.script, self.key)
-
-    def sound_questions(self) -> set[str]:
-        """Those whose tasks have all passed."""
-        sections = self.assignment.sections.values()
-        right = {name for name, task in self.tasks.items() if task.passed}
-        return {s.question for s in sections} - {s.question for s in sections if s.name not in right}
 
     def in_its_place(self, section: Section) -> TaskGrade:
         """An untouched cell earns nothing. A failure is unsure if its cause may lie elsewhere."""
@@ -117,15 +105,17 @@ class Sitting:
         doubt = placed.doubt_about(section.call.steps[0].names if section.call.steps else section.names)
         if placed.is_blank:
             return unanswered(section, doubt)
-        return (
-            task if task.passed else replace(task, review=task.review or doubt or self.other_cause(section))
-        )
+        if task.passed:
+            return task
+        return replace(task, review=task.review or doubt or self.other_cause(section))
 
     def other_cause(self, section: Section) -> str | None:
         """Only the functions that get dealt cases have stand-ins for one another."""
         sections = self.assignment.sections.values()
         has_no_stand_in = {s.question for s in sections if s.task in UNDEALT or section.task == CALLS}
-        suspects = has_no_stand_in - self.sound_questions() - {section.question}
+        right = {name for name, task in self.tasks.items() if task.passed}
+        unsound = {s.question for s in sections if s.name not in right}
+        suspects = (has_no_stand_in & unsound) - {section.question}
         for question in self.facts.get(section.name, Facts()).rests_on:
             if question in suspects and not self.places[question].is_blank:
                 return f"It may be wrong only through the answer to {question}."

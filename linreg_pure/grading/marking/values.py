@@ -88,9 +88,8 @@ def mark_values(
             yield replace(grade, review=grade.review or NO_PLACE) if is_unsure else grade
     for section in sections:
         if not any(section.name in watched for _, watched in runs):
-            yield graded(
-                section, False, f"The work does not set {section.names[0]}.", section.question and NO_PLACE
-            )
+            reason = f"The work does not set {section.names[0]}."
+            yield graded(section, False, reason, section.question and NO_PLACE)
 
 
 def after_the_solution(script: Script, solution: Script, keeps_helpers: bool) -> Script:
@@ -139,11 +138,8 @@ def on_notebook_calls(
         return graded(section, False, str(facts.problem), facts.review or "")
     tolerance = section.tolerance if section.task == CALLS else max(section.tolerance, LEEWAY_OF_VALUES)
     for call, right in calls:
-        which = (
-            f"the call in this line: {call.place.text:.120}"
-            if call.place.text
-            else "one of the course's calls."
-        )
+        line = call.place.text
+        which = f"the call in this line: {line:.120}" if line else "one of the course's calls."
         try:
             result = result_of(session, section, call)
         except LimitError:

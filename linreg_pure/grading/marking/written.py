@@ -39,9 +39,8 @@ def mark_written(
         doubt = placed.doubt_about(is_manual=section.task != DERIVATION) if placed else ""
         if section.task == DERIVATION:
             own = beside | {PurePosixPath(placed.script.path): answer_alone(placed)} if placed else files
-            task = mark_derivation(
-                section, own, [name for name in derivations if name != section.name], left_out
-            )
+            others = [name for name in derivations if name != section.name]
+            task = mark_derivation(section, own, others, left_out)
             yield task if task.passed else replace(task, review=task.review or doubt or None)
         elif placed and placed.is_blank:
             yield unanswered(section, doubt or "".join(unread[:1]))
