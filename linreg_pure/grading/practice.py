@@ -19,7 +19,7 @@ from .marking.written import answer_alone
 from .model import CALLS, DERIVATION, VALUE, Section
 from .running.child.snapshots import evaluated
 from .work.loaded import Namespace
-from .work.submission import File, Submission, disk_file
+from .work.submission import Submission, disk_file
 
 LATER = "Whether it is right is decided when it is marked."
 
@@ -37,9 +37,8 @@ class Practised:
     @property
     def passed(self) -> bool:
         """A task that gets only words is not known to pass."""
-        return self.is_decided and all(
-            result.passed for result in self.results if not isinstance(result, str)
-        )
+        verdicts = [result for result in self.results if not isinstance(result, str)]
+        return self.is_decided and all(verdict.passed for verdict in verdicts)
 
     @property
     def is_decided(self) -> bool:
@@ -59,9 +58,8 @@ def practise(handout: str, question: str) -> Practised:
     """Check the answer to one question of the notebook that calls this. `handout` is that notebook's name."""
     path, space = Path(handout + PRACTICE), sys._getframe(1).f_globals
     if not path.is_file():
-        return Practised(
-            [Undecided(f"This cell needs {path}, which came with the notebook, in {Path.cwd()}.")]
-        )
+        lack = Undecided(f"This cell needs {path}, which came with the notebook, in {Path.cwd()}.")
+        return Practised([lack])
     assignment = load_assignment(path)
     sections = [section for section in assignment.sections.values() if section.question == question]
     if not sections:
@@ -82,11 +80,9 @@ def results_for(assignment: Assignment, path: Path, section: Section, space: Nam
         return [graded(section, False, f"There is no function {names[0]} yet. Run the cell that defines it.")]
     if section.task == CALLS:
         return [against_seals(section, seals, space)]
-    return [
-        check(function, path, section.name)
-        if section.practice == "full"
-        else Undecided(f"{names[0]} is defined. {LATER}")
-    ]
+    if section.practice == "full":
+        return [check(function, path, section.name)]
+    return [Undecided(f"{names[0]} is defined. {LATER}")]
 
 
 def against_seals(section: Section, seals: list[Seal], space: Namespace) -> TaskGrade | str:
@@ -110,9 +106,7 @@ def against_seals(section: Section, seals: list[Seal], space: Namespace) -> Task
 def checked_as_saved(assignment: Assignment, section: Section) -> list[Any]:
     """A running notebook cannot see its own text cells, so they are read from its file."""
     newest = sorted(Path().glob("*.ipynb"), key=lambda path: path.stat().st_mtime, reverse=True)
-    found = (
-        places_in(assignment, alone(disk_file(path, Path())), []).get(section.question) for path in newest
-    )
+    found = (places_in(assignment, alone(path), []).get(section.question) for path in newest)
     if not (placed := next(filter(None, found), None)):
         return [Undecided(f"This cell reads the notebook's file, and there is none in {Path.cwd()}. {LATER}")]
     saved = (
@@ -124,9 +118,9 @@ def checked_as_saved(assignment: Assignment, section: Section) -> list[Any]:
     suffix, text = write_ups[0].for_checker()
     given = assignment.practice["goals"].get(section.name, {})
     with tempfile.TemporaryDirectory() as folder:
-        for key, lines in given.items():
-            Path(folder, f"{section.name}.{key}").write_text(lines, encoding="utf-8")
         files = {key: Path(folder, f"{section.name}.{key}") for key in given}
+        for key, file in files.items():
+            file.write_text(given[key], encoding="utf-8")
         goal = files.get("goal", section.goal) if section.practice == "full" else None
         try:
             result = import_module("derivations").check(
@@ -136,12 +130,10 @@ def checked_as_saved(assignment: Assignment, section: Section) -> list[Any]:
             return [Undecided(f"It cannot be checked: {error}."), saved]
         except ModuleNotFoundError as error:
             return [Undecided(f"This cell needs {error.name}: run %pip install {error.name} in a cell.")]
-    return [
-        result,
-        *([] if goal else [Undecided(f"Only the steps were checked, and not the answer. {LATER}")]),
-        saved,
-    ]
+    if goal:
+        return [result, saved]
+    return [result, Undecided(f"Only the steps were checked, and not the answer. {LATER}"), saved]
 
 
-def alone(file: File) -> Submission:
-    return Submission(file.path.name, lambda: [file])
+def alone(path: Path) -> Submission:
+    return Submission(path.name, lambda: [disk_file(path, Path())])

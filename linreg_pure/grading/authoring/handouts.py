@@ -13,7 +13,7 @@ from ..handout.master import Master
 from ..handout.sheets import SHEETS, notebook_text, sheets_json, sheets_text, with_marks
 from ..marking.notebook_key import is_steady
 from ..marking.practice_key import Seal, practice_cases, sealed
-from ..model import CALLS, DERIVATION, MANUAL, OWN, VALUE, NotebookCell, Section, Sheets
+from ..model import CALLS, DERIVATION, MANUAL, OWN, VALUE, NotebookCell, Section, Sheets, Snapshot
 from ..running.child.replay import Lookout
 from ..tasks import TASKS
 from .asked import Reader
@@ -83,18 +83,16 @@ def practice_record(master: Master, grader: Grader) -> dict[str, object]:
         "cases": {
             s.name: practice_cases(grader.question(s, "practice")) if s in sections else [[], []] for s in own
         },
-        "seals": dict(seals_for(master, grader, sections)),
-        "goals": {
-            section.name: dict(goal_texts(section)) for section in sections if section.task == DERIVATION
-        },
+        "seals": seals_for(master, grader, sections),
+        "goals": {s.name: dict(goal_texts(s)) for s in sections if s.task == DERIVATION},
     }
 
 
 def practice_text(assignment: Assignment) -> str:
     """The assignment file without its comments, its paths, and the cases that the instructor wrote."""
     written = read_sections(assignment.text)
+    is_path = re.compile(r"solution|handout|files|notation|case\..*")
     for name, keys in written.items():
-        is_path = re.compile(r"solution|handout|files|notation|case\..*")
         written[name] = keys = {key: value for key, value in keys.items() if not is_path.fullmatch(key)}
         if (section := assignment.sections.get(name)) and section.task == DERIVATION:
             is_named = section.practice == "full" and (name, "goal") not in assignment.checker_files
@@ -107,24 +105,20 @@ def goal_texts(section: Section) -> Iterator[tuple[str, str]]:
     """Where only the steps are checked, a goal lends its letters and definitions, and keeps its answer."""
     notation = Path(section.notation).read_text(encoding="utf-8-sig") if section.notation else ""
     if Path(section.goal).is_absolute():
-        lines = [
-            line
-            for line in Path(section.goal).read_text(encoding="utf-8-sig").split("\n")
-            if not line.lstrip().startswith("#")
-        ]
+        lines = Path(section.goal).read_text(encoding="utf-8-sig").split("\n")
+        goal = "\n".join(line for line in lines if not line.lstrip().startswith("#"))
         if section.practice == "full":
-            yield "goal", "\n".join(lines)
+            yield "goal", goal
         else:
-            notation += "\n" + re.split(r"(?im)^\s*(?:given|via|show)\b", "\n".join(lines))[0]
+            notation += "\n" + re.split(r"(?im)^\s*(?:given|via|show)\b", goal)[0]
     if notation.strip():
         yield "notation", notation
 
 
-def seals_for(master: Master, grader: Grader, sections: list[Section]) -> Iterator[tuple[str, list[Seal]]]:
+def seals_for(master: Master, grader: Grader, sections: list[Section]) -> dict[str, list[Seal]]:
     """Of each variable; and of those calls of a `task = calls` that can be made just after its answer."""
-    key, found = grader.notebook_key, {}
-    for section in (section for section in sections if section.task == VALUE):
-        found[section.name] = list(zip(section.names, key.values[section.name]))
+    key = grader.notebook_key
+    found = {s.name: list(zip(s.names, key.values[s.name])) for s in sections if s.task == VALUE}
     if called := [section for section in sections if section.task == CALLS]:
         script = key.scripts[called[0].question]
         reader = Reader(master, script.path)
@@ -133,13 +127,10 @@ def seals_for(master: Master, grader: Grader, sections: list[Section]) -> Iterat
         for name, watch in watched.items():
             tried = zip(watch.expressions, first[name], second[name])
             found[name] = [(call, a) for call, a, b in tried if is_steady(b, a)][:MOST_SEALED_CALLS]
-    for section in (section for section in sections if section.name in found):
-        yield (
-            section.name,
-            [
-                sealed(expression, right, section.tolerance)
-                if section.practice == "full" and not right.is_tiny
-                else Seal(expression, right.form, "", "", [])
-                for expression, right in found[section.name]
-            ],
-        )
+    return {s.name: [seal_for(s, *pair) for pair in found[s.name]] for s in sections if s.name in found}
+
+
+def seal_for(section: Section, expression: str, right: Snapshot) -> Seal:
+    if section.practice == "full" and not right.is_tiny:
+        return sealed(expression, right, section.tolerance)
+    return Seal(expression, right.form, "", "", [])
