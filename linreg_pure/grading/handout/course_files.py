@@ -22,9 +22,8 @@ def name_for(assignment: Assignment, path: Path) -> PurePosixPath:
     """Where the work finds a file or a folder: as the solution does, or else by the last part of its path."""
     solution = assignment.solution
     home = solution and (solution if solution.is_dir() else solution.parent)
-    return PurePosixPath(
-        path.relative_to(home).as_posix() if home and path.is_relative_to(home) else path.name
-    )
+    name = path.relative_to(home).as_posix() if home and path.is_relative_to(home) else path.name
+    return PurePosixPath(name)
 
 
 def named_files(assignment: Assignment) -> Iterator[tuple[PurePosixPath, Path]]:

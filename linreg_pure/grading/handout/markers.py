@@ -123,33 +123,26 @@ def region(
             written = [each.text for each in found if each.text.strip() and each.kind == "answer"]
             code = [text for text in written if not text.lstrip().startswith("#")]
             has_gap = kind == "answer" and "NO PROMPT" not in opening.upper()
-            return [
-                *found,
-                MarkedLine("marker", line, gap_for([*code, opening][0], is_code) if has_gap else None),
-            ]
+            gap = gap_for([*code, opening][0], is_code) if has_gap else None
+            return [*found, MarkedLine("marker", line, gap)]
         if kind == "answer" and TEMPLATE.fullmatch(line):
             kind = "prompt"
             found.append(MarkedLine("marker", line))
         else:
-            found.append(
-                MarkedLine(kind, line, re.sub(r"^(\s*)# ?", r"\1", line) if kind == "prompt" else None)
-            )
+            gap = re.sub(r"^(\s*)# ?", r"\1", line) if kind == "prompt" else None
+            found.append(MarkedLine(kind, line, gap))
     raise LinRegError(f"line {start} begins a solution or a hidden part that never ends")
 
 
 def closed(opening: str, rest: list[str]) -> list[str]:
     """A bare `# SOLUTION` as a pair of markers. Its end, if none is written, is where the indent is less."""
-    if any(marker_on(line)[0] == "end" for line in rest[: next_opening(rest)]):
-        return [f"{indent_of(opening)}# BEGIN SOLUTION", *rest]
-    outer = (
-        line.start for line in logical_lines("\n".join(rest)) if len(line.margin) < len(indent_of(opening))
-    )
+    indent = indent_of(opening)
+    next_edge = next(filter(None, (marker_on(line)[0] for line in rest)), "")
+    if next_edge == "end":
+        return [f"{indent}# BEGIN SOLUTION", *rest]
+    outer = (line.start for line in logical_lines("\n".join(rest)) if len(line.margin) < len(indent))
     end = next(outer, len(rest))
-    return [f"{indent_of(opening)}# BEGIN SOLUTION", *rest[:end], "# END SOLUTION", *rest[end:]]
-
-
-def next_opening(lines: list[str]) -> int:
-    return next((k for k, line in enumerate(lines) if marker_on(line)[0] == "begin"), len(lines))
+    return [f"{indent}# BEGIN SOLUTION", *rest[:end], "# END SOLUTION", *rest[end:]]
 
 
 def prompted(lines: Iterator[tuple[int, str]], start: int) -> Iterator[MarkedLine]:

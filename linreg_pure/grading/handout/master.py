@@ -132,19 +132,17 @@ def add_to_exercises(master: Master, k: int, block: str) -> None:
     """A cell opens a question, belongs to one above it, or is given."""
     (cell, parts, _), exercises = master.cells[k], master.exercises
     own = for_nbgrader(cell)
-    points = float(own.get("points") or 0)
+    name, points = str(own.get("grade_id", "")), float(own.get("points") or 0)
     if block in ("PROMPT", "SOLUTION", "TESTS") and exercises:
         (exercises[-1].tests if block == "TESTS" else exercises[-1].cells).append(k)
     elif own.get("task") or (own.get("solution") and own.get("grade")):
-        exercises.append(
-            Exercise(str(own.get("grade_id", "")), points, True, [k] if own.get("solution") else [])
-        )
+        exercises.append(Exercise(name, points, True, [k] if own.get("solution") else []))
     elif own.get("grade"):
         for exercise in (tested := last_tested(master)):
             exercise.tests.append(k)
             exercise.points = (exercise.points or 0) + points / len(tested)
     elif own.get("solution") or asks_something(cell, parts):
-        exercises.append(Exercise(str(own.get("grade_id", "")), cells=[k]))
+        exercises.append(Exercise(name, cells=[k]))
 
 
 def last_tested(master: Master) -> list[Exercise]:

@@ -58,10 +58,10 @@ class Placed(NamedTuple):
             suspects = [
                 cell for cell in suspects if self.is_blank and cell.kind in kinds and cell.text.strip()
             ]
-        places = (f"{self.script.path}, cell {cell.number}" for cell in suspects)
-        return next(
-            (f"The answer may be in {place}, where it is not looked for." for place in places), self.doubt
-        )
+        if not suspects:
+            return self.doubt
+        place = f"{self.script.path}, cell {suspects[0].number}"
+        return f"The answer may be in {place}, where it is not looked for."
 
 
 def places_in(assignment: Assignment, submission: Submission, notes: list[str]) -> dict[str, Placed]:
@@ -84,12 +84,7 @@ def scripts_for(places: Mapping[str, Placed]) -> dict[str, Script]:
 def laid_beside(assignment: Assignment, data: bytes) -> tuple[Sheets, list[NotebookCell]]:
     """The handout and the notebook's cells. The instructor's own is laid beside itself."""
     solution = assignment.solution
-    if not (
-        solution
-        and solution.is_file()
-        and solution.stat().st_size == len(data)
-        and solution.read_bytes() == data
-    ):
+    if not (solution and solution.is_file() and solution.read_bytes() == data):
         return assignment.sheets, cells_in(data)
     cells = with_marks("", read_master(data).solved())
     return {"": [cell._replace(text="") if cell.question else cell for cell in cells]}, cells
@@ -112,9 +107,8 @@ def located(
 
     def likeness(sheet: list[NotebookCell]) -> float:
         is_marked = any(cell.question and cell.mark in marks for cell in sheet)
-        return is_marked + sum(cell.mark in marks or squashed(cell.text) in texts for cell in sheet) / len(
-            sheet
-        )
+        known = sum(cell.mark in marks or squashed(cell.text) in texts for cell in sheet)
+        return is_marked + known / len(sheet)
 
     sheet = max(sheets.values(), key=likeness)
     if likeness(sheet) < 1 / 3:
@@ -172,9 +166,8 @@ def new_lines(cell: NotebookCell, before: list[NotebookCell]) -> NotebookCell:
     """The cell with each line left empty that was handed out. A line that only opens a formula is kept."""
     old = {line.strip() for given in before for line in given.text.split("\n")}
     old = {line for line in old if cell.kind == "code" or re.search(r"\w", line)}
-    return cell._replace(
-        text="\n".join("" if line.strip() in old else line for line in cell.text.split("\n"))
-    )
+    lines = ["" if line.strip() in old else line for line in cell.text.split("\n")]
+    return cell._replace(text="\n".join(lines))
 
 
 def aligned(sheet: list[NotebookCell], cells: list[NotebookCell]) -> tuple[Pairs, set[str]]:
@@ -190,20 +183,13 @@ def aligned(sheet: list[NotebookCell], cells: list[NotebookCell]) -> tuple[Pairs
         pairs |= {k + step: j + step for step in range(size)}
     unsure = set()
     for k in sorted(set(range(len(sheet))) - set(pairs), key=lambda k: (bool(sheet[k].question), k)):
-        before, after = (
-            max((i for i in pairs if i < k), default=-1),
-            min((i for i in pairs if i > k), default=len(sheet)),
-        )
-        gap = [
-            j
-            for j in range(pairs.get(before, -1) + 1, pairs.get(after, len(cells)))
-            if j not in pairs.values()
-        ]
+        before = max((i for i in pairs if i < k), default=-1)
+        after = min((i for i in pairs if i > k), default=len(sheet))
+        between = range(pairs.get(before, -1) + 1, pairs.get(after, len(cells)))
+        gap = [j for j in between if j not in pairs.values()]
         scores = {j: resemblance(sheet[k], cells[j]) for j in gap if cells[j].kind == sheet[k].kind}
         if sheet[k].question:
-            rivals = {cell.question for cell in sheet[before + 1 : after] if cell.kind == sheet[k].kind} - {
-                ""
-            }
+            rivals = {c.question for c in sheet[before + 1 : after] if c.question and c.kind == sheet[k].kind}
             unsure |= rivals if not scores or len(rivals) > 1 else set()
             choices = [*scores, *gap]
         else:
@@ -236,12 +222,12 @@ def pieces_of(
     """The code in the student's order. A given cell is as it was handed out, even if it was deleted."""
     known = {j: k for k, j in pairs.items()}
 
+    def as_handed_out(k: int) -> Piece:
+        is_given = sheet[k].kind == "code" and not sheet[k].question
+        return Piece(Unit(HANDOUT, k + 1), sheet[k].text if is_given else "", "given", sheet[k].question)
+
     def lost_after(k: int) -> Iterator[Piece]:
-        for lost in range(k + 1, min((i for i in pairs if i > k), default=len(sheet))):
-            is_given = sheet[lost].kind == "code" and not sheet[lost].question
-            yield Piece(
-                Unit(HANDOUT, lost + 1), sheet[lost].text if is_given else "", "given", sheet[lost].question
-            )
+        return map(as_handed_out, range(k + 1, min((i for i in pairs if i > k), default=len(sheet))))
 
     lost = lost_after(-1)
     for j, cell in enumerate(cells):
@@ -254,6 +240,6 @@ def pieces_of(
         elif is_same_text(cell, sheet[k]):
             yield Piece(unit, code, "given")
         else:
-            yield Piece(Unit(HANDOUT, k + 1), sheet[k].text if sheet[k].kind == "code" else "", "given")
+            yield as_handed_out(k)
             yield Piece(unit, code, "edited")
     yield from lost

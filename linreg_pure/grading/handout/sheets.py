@@ -31,9 +31,8 @@ def with_marks(name: str, cells: Iterable[NotebookCell]) -> list[NotebookCell]:
     seen, marked = Counter[str](), []
     for cell in cells:
         seen[what := cell.question or squashed(cell.text)] += 1
-        marked.append(
-            cell._replace(mark=hashlib.sha256(ascii((name, what, seen[what])).encode()).hexdigest()[:12])
-        )
+        digest = hashlib.sha256(ascii((name, what, seen[what])).encode()).hexdigest()
+        marked.append(cell._replace(mark=digest[:12]))
     return marked
 
 
@@ -47,9 +46,9 @@ def notebook_text(cells: Iterable[NotebookCell], is_locked: bool = False) -> str
     for cell in cells:
         metadata: dict[str, Any] = {MARK: cell.mark}
         if is_locked:
-            metadata |= {"deletable": False} | (
-                {"editable": False} if cell.kind != "code" and not cell.question else {}
-            )
+            metadata["deletable"] = False
+            if cell.kind != "code" and not cell.question:
+                metadata["editable"] = False
         entry: dict[str, Any] = {
             "cell_type": cell.kind,
             "id": cell.mark,
