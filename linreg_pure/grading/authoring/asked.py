@@ -51,9 +51,7 @@ class Reader:
 
     def stored_by_answer(self, statement: Statement) -> set[str]:
         """A loop that is partly given also sets names on its given lines."""
-        own = {
-            part.id for part in statement.parts if isinstance(part, ast.Name) and part not in self.given_nodes
-        }
+        own = {p.id for p in statement.parts if isinstance(p, ast.Name) and p not in self.given_nodes}
         return statement.assigns if isinstance(statement.node, ast.Assign) else statement.assigns & own
 
     def question_text(self, exercise: Exercise) -> str:
@@ -83,23 +81,19 @@ class Reader:
         ]
         question = self.question_text(exercise)
         code = [self.master.cells[k].parts.handed_out for k in exercise.cells]
-        shown = words_in(
-            " ".join([*(re.sub("#.*", "", text) for text in code), *re.findall(r"`[^`]+`|\w+_\w+", question)])
-        )
+        shown = words_in(re.sub("#.*", "", "\n".join(code)))
+        shown |= words_in(" ".join(re.findall(r"`[^`]+`|\w+_\w+", question)))
         shown |= {name for name in functions if name in words_in(question)} | self.used_after(own)
         tested = self.tested_in(exercise)
         tested &= words_in(" ".join(cell.text for cell in self.master.handed_out()))
         wanted = tested if tested & {*variables} else shown - {name for s in own for name in counters(s)}
+        drawing = self.drawing()
+        random = [s for s in own if DRAWS_LOTS.search(ast.unparse(s.node)) or s.reads & drawing]
         return Asked(
             [name for name in dict.fromkeys(functions) if name in shown | tested],
             [name for name in dict.fromkeys(variables) if name in wanted],
             {name: typed for s in own for name in s.assigns if (typed := typed_in(s))},
-            {
-                name
-                for s in own
-                if DRAWS_LOTS.search(ast.unparse(s.node)) or s.reads & self.drawing()
-                for name in s.binds
-            },
+            {name for s in random for name in s.binds},
             not tested and any(PLOTS.search(ast.unparse(s.node)) for s in own if not s.defines),
             bool(LEAVES_A_CHOICE.search(question)),
         )
@@ -151,10 +145,7 @@ def words_in(text: str) -> set[str]:
 
 def loop_names(statement: Statement) -> set[str]:
     """The names that a loop or a `with` sets afresh, and so does not take from the code before it."""
-    if not statement.has(ast.For, ast.With):
-        return set()
-    names = [part for part in statement.parts if isinstance(part, ast.Name)]
-    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return statement.assigns if statement.has(ast.For, ast.With) else set()
 
 
 def counters(statement: Statement) -> set[str]:

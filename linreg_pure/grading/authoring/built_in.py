@@ -140,10 +140,8 @@ class Recogniser:
             for scale, attributes in product(scales, dict.fromkeys([target.attributes, ()])):
                 cases = self.cases(probe._replace(scale=scale), FIRST_CASES + 3 * stops)
                 if is_answered(replies := self.trials.replies(probe, cases, layout, attributes)):
-                    found = Replies(probe, cases, replies).agreements(
-                        bool(attributes), [scale] if stops else []
-                    )
-                    for words, conventions in found:
+                    replied = Replies(probe, cases, replies)
+                    for words, conventions in replied.agreements(bool(attributes), [scale] if stops else []):
                         call = f"{left} -> {in_own_words(target, probe.task, words)}"
                         yield self.tidied(target.name, keys | {"call": call} | conventions)
 
@@ -162,10 +160,8 @@ class Recogniser:
             fewer = {other: value for other, value in keys.items() if other != key}
             value, without = getattr(section, key), self.trials.section(name, fewer)
             is_same = without is not None and without.call == section.call
-            is_default = (
-                is_same and key != "scale" and (key == "ones_column" or getattr(without, key) == value)
-            )
-            if is_default or why_idle(section, key, value):
+            is_default = is_same and (key == "ones_column" or getattr(without, key) == value)
+            if (is_default and key != "scale") or why_idle(section, key, value):
                 keys = fewer
         return keys
 

@@ -94,10 +94,8 @@ class Replies:
         section = self.section(words, {})
         results = with_results(section.call, self.replies[0]).results or {}
         sizes = dict.fromkeys(INTERCEPT_OF, self.cases[0].values.get("theta"))
-        roles = set(results) & set(sizes)
-        return bool(results) and all(
-            outline(results[r]) == outline(in_form(r, sizes, section)) for r in roles
-        )
+        fits = (outline(results[r]) == outline(in_form(r, sizes, section)) for r in results if r in sizes)
+        return bool(results) and all(fits)
 
     def agree(self, words: Words, conventions: Keys) -> bool:
         section = self.section(words, conventions)

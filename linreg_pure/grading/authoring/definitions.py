@@ -133,11 +133,8 @@ def defined(
     """`skip` is 1 for a method, whose first parameter is `self`."""
     arguments = node.args
     positional = [*arguments.posonlyargs, *arguments.args]
-    defaults: list[ast.expr | None] = [
-        *[None] * (len(positional) - len(arguments.defaults)),
-        *arguments.defaults,
-    ]
-    written = [(a.arg, default, False) for a, default in zip(positional, defaults)][skip:]
+    defaults = dict(zip(reversed(positional), reversed(arguments.defaults)))
+    written = [(a.arg, defaults.get(a), False) for a in positional[skip:]]
     written += [(a.arg, default, True) for a, default in zip(arguments.kwonlyargs, arguments.kw_defaults)]
     own_calls = [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == name]
     parameters = [

@@ -51,9 +51,7 @@ def draft_master(solution: Path, master: Master, folder: Path, sandbox: bool | N
     errors = [found for _, found in seen.first.errors]
     causes = errors[:1] + [found for found in errors[1:] if not found.text.startswith(NameError.__name__)]
     result.troubles = [f"The notebook stops with an error here: {found}" for found in causes[:MOST_ERRORS]]
-    result.troubles += map(
-        CUT_SHORT.format, (each.cell.number for each in master.cells if is_cut_short(each))
-    )
+    result.troubles += [CUT_SHORT.format(each.cell.number) for each in master.cells if is_cut_short(each)]
     for exercise in master.exercises:
         add_tasks(result, exercise, list(proposals(seen, exercise)), {target.name for target in seen.targets})
     return result
@@ -101,15 +99,12 @@ def proposals(seen: Rehearsal, exercise: Exercise) -> Iterator[Proposal]:
 def as_function(seen: Rehearsal, question: str, name: str) -> Iterator[Proposal]:
     """A class may have a task for each method."""
     if targets := [t for t in seen.targets if (t.question, t.steps[0].name) == (question, name)]:
-        for target in targets:
-            yield Proposal(
-                target.name, seen.dealt.sections[target.name], seen.dealt.remarks.get(target.name, [])
-            )
+        for t in targets:
+            yield Proposal(t.name, seen.dealt.sections[t.name], seen.dealt.remarks.get(t.name, []))
     elif calls := seen.calls(question, name):
         keys = {"task": CALLS, "names": name} | (ASK if name in seen.asked[question].draws else {})
-        yield Proposal(
-            snake_case(name), keys, [f"It gets only the notebook's {how_many(len(calls), 'call')} of it."]
-        )
+        remark = f"It gets only the notebook's {how_many(len(calls), 'call')} of it."
+        yield Proposal(snake_case(name), keys, [remark])
     else:
         why = seen.dealt.left_out.get(name, "no call of it in the notebook has one answer to compare")
         yield for_a_person(f"{name} cannot be marked by running it: {why.splitlines()[0]}.")
@@ -136,16 +131,12 @@ def as_variables(seen: Rehearsal, question: str) -> Iterator[Proposal]:
 def as_derivation(seen: Rehearsal, exercise: Exercise) -> Iterator[Proposal]:
     cells = [seen.master.cells[k] for k in exercise.cells]
     working = "\n\n".join(each.parts.having("answer").strip() for each in cells)
-    if (
-        any(each.cell.kind == "code" for each in cells)
-        or working.count("=") < 2
-        or not {"$", "\\"} & set(working)
-    ):
+    has_formulas = working.count("=") >= 2 and ("$" in working or "\\" in working)
+    if not has_formulas or any(each.cell.kind == "code" for each in cells):
         return
+    question = seen.reader.question_text(exercise)
     try:
-        goal = import_module("derivations.checker.goal_drafts").drafted(
-            seen.reader.question_text(exercise), working
-        )
+        goal = import_module("derivations.checker.goal_drafts").drafted(question, working)
     except ModuleNotFoundError as error:
         yield for_a_person(f"The checker of derivations needs {error.name}, which is not installed.")
     except ValueError as error:

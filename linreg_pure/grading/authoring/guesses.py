@@ -106,17 +106,10 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
     for argument in [] if is_known else parameter.passed:
         if isinstance(argument, ast.Name):
             doubts = {role: 1 + d for role, d in suggested(argument.id, task, beside).items()} | doubts
-    if (
-        task == OWN
-        and re.search("poly", owner.name, re.IGNORECASE)
-        and re.fullmatch("[pkdnmPKDNM]", parameter.name)
-    ):
+    if task == OWN and "poly" in owner.name.lower() and re.fullmatch("[pkdnmPKDNM]", parameter.name):
         doubts = {"degree": 0}
-    if (
-        "predictions" in roles
-        and "y" in doubts
-        and sum("y" in suggested(n, task, beside) for n in beside) > 1
-    ):
+    is_one_of_two = "y" in doubts and sum("y" in suggested(n, task, beside) for n in beside) > 1
+    if "predictions" in roles and is_one_of_two:
         doubts = {"predictions": 3} | doubts  # one of two names for targets, as in (y, ytilde)
     if parameter.name == "a" and "A" in doubts and {"x", "y"} <= set(map(str.lower, beside)):
         doubts = {"alpha": 0.5, "A": 3}  # beside the data it is seldom a matrix
@@ -138,9 +131,9 @@ def choices_for(parameter: Parameter, task: str, beside: list[str], owner: Defin
             yield Choice(1.9 if doubts else -0.5, supplied=values)
         return
     yield from supplies(parameter, task, owner) if not is_known else ()
-    if task == OWN and ONE_EXAMPLE.search(parameter.name):
-        yield Choice(0.5, supplied="example")
     if task == OWN:
+        if ONE_EXAMPLE.search(parameter.name):
+            yield Choice(0.5, supplied="example")
         yield from (Choice(UNKNOWN + k, supplied=v) for k, v in enumerate(["2, 3", "vector", "matrix"]))
 
 
@@ -183,15 +176,14 @@ def kind_by_name(name: str, owner: Definition) -> str | None:
 def supplies(parameter: Parameter, task: str, owner: Definition) -> Iterator[Choice]:
     """For a parameter with no role: what the solution's calls give it, or what its name or use asks for."""
     values = list(dict.fromkeys(filter(None, map(literal, parameter.passed))))
+    counts_to_it = rf"\brange\((\d, )?{parameter.name}( [+-] \d)?\)"
     if FLAG.search(parameter.name.lower()) and not any(value[0].isdigit() for value in values):
         yield Choice(0, constant="False")
     elif task == OWN and (kind := kind_by_name(parameter.name, owner)):
         yield Choice(1, supplied=kind)
     elif task == OWN and values:
         yield Choice(2, supplied=", ".join(values))
-    elif task == OWN and re.search(
-        rf"\brange\((\d, )?{parameter.name}( [+-] \d)?\)", ast.unparse(owner.node)
-    ):
+    elif task == OWN and re.search(counts_to_it, ast.unparse(owner.node)):
         yield Choice(3, supplied="2, 3, 1, 4")
     elif values and re.fullmatch(r"[^,()#;=]+", values[0]):
         yield Choice(BLIND + 1, constant=values[0])

@@ -39,11 +39,9 @@ def leaks_in(folder: Path, master: Master) -> Iterator[str]:
             if is_notebook(path) and any(cell.saved.get("outputs") for cell in cells_in(data)):
                 yield f"{path} has outputs."
         is_there = any if is_notebook(path) else all
-        yield from (
-            f"{path} has {what}."
-            for what, lines in secrets.items()
-            if is_there(line in text for line in lines)
-        )
+        for what, lines in secrets.items():
+            if is_there(line in text for line in lines):
+                yield f"{path} has {what}."
 
 
 def worth_a_look(master: Master, name: str) -> Iterator[str]:

@@ -32,12 +32,9 @@ def needed_files(solution: Path, master: Master) -> list[Path]:
                 ]
     everything = "\n".join([*texts, answers])
     written = named_in_text("\n".join(WRITES.findall(everything)), folders)
-    data = [
-        path for path in named_in_text(everything, folders) if path not in written and path.suffix != ".py"
-    ]
-    data += [
-        p for p in named_in_text("\n".join(c.text for c in given if c.kind != "code"), [home]) if p.is_file()
-    ]
+    data = [p for p in named_in_text(everything, folders) if p not in written and p.suffix != ".py"]
+    prose = "\n".join(cell.text for cell in given if cell.kind != "code")
+    data += [path for path in named_in_text(prose, [home]) if path.is_file()]
     data += [(home / name).resolve() for name in master.files]
     data = [path for path in data if home in path.parents and path.exists() and not is_notebook(path)]
     is_opened = {parent for path in [*data, *modules] for parent in path.parents}

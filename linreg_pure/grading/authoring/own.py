@@ -58,9 +58,7 @@ class OwnTask:
         self.readings = [reading for reading in found if self.unknown_in(reading) == self.unknown]
 
     def unknown_in(self, reading: Reading) -> list[str]:
-        return [
-            parameter.name for parameter, choice in zip(self.parameters, reading) if choice.doubt >= UNKNOWN
-        ]
+        return [p.name for p, choice in zip(self.parameters, reading) if choice.doubt >= UNKNOWN]
 
     def keys(self) -> Keys:
         """The section, or an error that says why the solution gives no answers.
@@ -123,9 +121,8 @@ class OwnTask:
         """A classifier's targets are 0 and 1, and right formulas agree on no others."""
         if "accuracy" in self.target.name and any(map(compares_entries, self.steps[-1].nodes())):
             return {"y": "labels", "predictions": "labels"}
-        if len(self.parameters) < 2 or not CLASSIFIES.search(
-            " ".join([self.target.label, *self.target.words])
-        ):
+        words = " ".join([self.target.label, *self.target.words])
+        if len(self.parameters) < 2 or not CLASSIFIES.search(words):
             return {}
         return {"y": "labels", "predictions": "probabilities"}
 
@@ -144,10 +141,9 @@ class OwnTask:
             return [Form(for_one if any(choice.supplied == "example" for choice in reading) else {})]
         tables = [Form(bare), *([Form({})] if bare else [])]
         tables = tables[::-1] if self.expects_ones(names) else tables
-        flat = [
-            Form(bare, is_line=True),
-            *([Form(for_one, is_line=True, is_one_example=True)] if "theta" in names else []),
-        ]
+        flat = [Form(bare, is_line=True)]
+        if "theta" in names:
+            flat.append(Form(for_one, is_line=True, is_one_example=True))
         flat = flat if "b" in names else flat[::-1]
         fixed = [Form(table.keys | {"features": count}) for count in widths(self.target) for table in tables]
         turned = [Form(table.keys | {"examples": "columns"}) for table in tables]
@@ -182,9 +178,8 @@ class OwnTask:
             column, _ = self.answered(keys | {"shape": "column"})
         except NoAnswerError:
             return keys
-        broadcasts = size(first) > size(column) or (
-            self.ignores_order(first) and not self.ignores_order(column)
-        )
+        is_larger = size(first) > size(column)
+        broadcasts = is_larger or (self.ignores_order(first) and not self.ignores_order(column))
         return keys | {"shape": "column"} if broadcasts else keys
 
     def answered(self, keys: Keys) -> tuple[Question, Layout]:

@@ -23,11 +23,10 @@ def sample_call(question: Question) -> list[str]:
     given = arguments(section, key.case, tried[0])
     lines = [call.heading()]
     for slot in call.slots:
-        sent = given.get(
-            str(slot.role), Argument("function", f"the work's own {str(slot.role).replace('_', ' ')}")
-        )
+        role = str(slot.role)
+        sent = given.get(role, Argument("function", f"the work's own {role.replace('_', ' ')}"))
         columns = f", with the columns {', '.join(sent.columns)}" if sent.columns else ""
-        word = f"{slot.word} (new examples)" if str(slot.role).endswith("_new") else slot.word
+        word = f"{slot.word} (new examples)" if role.endswith("_new") else slot.word
         lines.append(f"  {word} = {show(sent.value)}{columns}")
     for result in call.results:
         if result.role == "_" or (section.task == OWN and result.role not in key.answers[0].values):
@@ -43,10 +42,7 @@ def sample_call(question: Question) -> list[str]:
     )
     if kinds := [case.kind for case in odd if case.kind in KINDS]:
         lines.append(f"The odd ones are {', '.join(dict.fromkeys(kinds))}.")
-    if (
-        call.form == "design"
-        and section.task != "standardize"
-        and any(s.word == "x" and s.role == "X" for s in call.slots)
-    ):
+    has_small_x = any(slot.word == "x" and slot.role == "X" for slot in call.slots)
+    if has_small_x and call.form == "design" and section.task != "standardize":
         lines.append("x is a table with a column of ones. For one flat feature, add ones_column = never.")
     return lines

@@ -76,9 +76,8 @@ def targets_in(found: Defined, only: Sequence[str]) -> tuple[list[Target], dict[
         owner = found[steps[0].name]
         attributes = [name for part in reached for name in part.attributes] if len(steps) > 1 else []
         attributes += owner.properties if isinstance(owner, Class) and attributes else []
-        if reason := why_not_set(steps, bool(attributes)) or (
-            "" if is_named else why_not_meant(steps[-1], is_marked)
-        ):
+        not_meant = "" if is_named else why_not_meant(steps[-1], is_marked)
+        if reason := why_not_set(steps, bool(attributes)) or not_meant:
             left_out[label(steps)] = reason
             continue
         is_shared = counts[snake_case(steps[-1].name)] > 1
@@ -87,9 +86,8 @@ def targets_in(found: Defined, only: Sequence[str]) -> tuple[list[Target], dict[
             name += "_2"
         words = frozenset(word for part in reached for word in part.words)
         reads = frozenset(name for part in reached for name in part.reads)
-        targets[name] = Target(
-            name, steps, words, reads, tuple(sorted(dict.fromkeys(attributes), key=is_private))
-        )
+        public_first = tuple(sorted(dict.fromkeys(attributes), key=is_private))
+        targets[name] = Target(name, steps, words, reads, public_first)
     return list(targets.values()), left_out
 
 

@@ -40,9 +40,8 @@ class Trials:
         """The section that these keys make, if they make one."""
         keys = {key.lower(): text for key, text in keys.items()}  # as when they are read from the file
         try:
-            section = read_section(
-                name, read_values(name, keys, SECTION_KEYS), {}, self.accepted.values(), Path()
-            )
+            values = read_values(name, keys, SECTION_KEYS)
+            section = read_section(name, values, {}, self.accepted.values(), Path())
             return linked(self.session.assignment, section)
         except LinRegError:
             return None
@@ -55,9 +54,8 @@ class Trials:
         job = self.session.job(section)._replace(fields=fields, attributes=[] if attributes else None)
         self.runs += 1
         try:
-            return outcomes_of(
-                self.session, Errand(job), [arguments(section, case, layout) for case in cases]
-            )
+            sent = [arguments(section, case, layout) for case in cases]
+            return outcomes_of(self.session, Errand(job), sent)
         except LimitError:
             self.stalls += 1
             if self.stalls >= MOST_STALLS:
@@ -94,10 +92,5 @@ def widths(target: Target) -> list[str]:
     """The counts of features that the function may be written for: 1, 2, and what its numbers suggest."""
     nodes = [node for step in target.steps for node in step.nodes()]
     numbers = {n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is int}
-    near = {
-        k
-        for number in numbers
-        for k in (number - 1, number, number + 1)
-        if 2 < k <= MOST_FEATURES and number > 2
-    }
-    return list(map(str, [1, 2, *sorted(near)[:4]]))
+    near = [k for k in range(3, MOST_FEATURES + 1) if any(n > 2 and abs(n - k) <= 1 for n in numbers)]
+    return list(map(str, [1, 2, *near[:4]]))
