@@ -215,8 +215,9 @@ def likeness(value: Snapshot, right: Snapshot, tolerance: float) -> Likeness:
     return "near" if is_near or is_widened else "other"
 
 
-def is_steady(again: Snapshot, value: Snapshot) -> bool:
-    return likeness(again, value, STEADY) == "same"
+def is_steady(other: Snapshot, value: Snapshot) -> bool:
+    """Whether a value is as it was at another time, or in another run."""
+    return likeness(other, value, STEADY) == "same"
 
 
 def tags_agree(tags: Sequence[str], others: Sequence[str]) -> bool:
