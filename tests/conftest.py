@@ -37,6 +37,8 @@ def pytest_collection_modifyitems(config, items):
 
     def is_kept(item):
         is_short = is_picked(item, "long") and is_picked(item, "sweep")
+        if config.args_source == pytest.Config.ArgsSource.ARGS:  # its file was named
+            return is_short
         return is_short and is_picked(item, "slow") != (config.option.markexpr == "slow")
 
     if not os.environ.get("LINREG_WHOLE"):

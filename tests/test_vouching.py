@@ -15,6 +15,7 @@ from tests.hard_problems import compare
 DAYS = [2460000.0 + i for i in range(5)]
 
 
+@pytest.mark.slow
 def test_no_answer_is_silently_wrong_on_offset_and_badly_scaled_columns():
     counts, wrong = compare(lp, [*range(150), 11100])  # the last is wide, and its terms cancel
     assert not wrong

@@ -66,6 +66,7 @@ def test_a_bare_zero_takes_the_size_of_a_bare_identity():
     assert verdicts("I = 0\n=> X X = I\nI - I = 0") == ["refuted", "ill-shaped", "proved"]
 
 
+@pytest.mark.slow
 def test_consequences_and_their_counterexamples():
     """θ = F implies G(θ) = H just when G(F) = H. A counterexample must satisfy the premise."""
     theta, counts = formulas.theta, {True: 0, False: 0}

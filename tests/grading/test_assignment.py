@@ -198,6 +198,7 @@ def test_a_new_assignment_is_the_preset_with_an_unfilled_starter(linreg, mark, t
     assert (tmp_path / "starter.py").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_the_command(linreg, tmp_path):
     write_files(tmp_path, {"a/w.py": RIGHT, "b/w.py": MSE, "c.py": right("reference")})
     status, out, _ = linreg("grade", tmp_path / "a/w.py", tmp_path / "b", "--assignment", "ng-ex1", "--json")

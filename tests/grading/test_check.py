@@ -42,6 +42,7 @@ def cells(*texts):
     return space
 
 
+@pytest.mark.slow
 def test_every_task_of_the_reference_passes_on_lists():
     space = cells(LISTS)
     results = [

@@ -282,6 +282,7 @@ def test_one_shape_must_be_right_on_every_case(mark):
     assert failed(mark(code, tasks=("cost",))) == ["cost"]
 
 
+@pytest.mark.slow
 def test_a_table_of_the_practice_answers_fails_under_another_seed(mark, passes):
     grader = grader_for(NG_WIDE, 0, ("cost",))
     question = grader.question(grader.sections[0])

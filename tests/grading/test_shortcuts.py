@@ -212,7 +212,7 @@ def scores(tmp_path_factory):
     return week_from(SCORES, tmp_path_factory.mktemp("scores")) / "assignment.ini"
 
 
-@pytest.mark.slow(2)
+@pytest.mark.slow
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "right", "wrong"), UNSEEN.values(), ids=UNSEEN)
 def test_a_difference_from_the_solution_never_passes_in_silence(scores, host, task, old, right, wrong):
@@ -286,7 +286,7 @@ def guarded(tmp_path_factory):
     return week_from(GUARDED, tmp_path_factory.mktemp("guarded")) / "assignment.ini"
 
 
-@pytest.mark.slow(4)
+@pytest.mark.slow
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize(("task", "old", "wrong"), SETTLED.values(), ids=SETTLED)
 def test_what_the_solution_settles_needs_no_person(guarded, host, task, old, wrong):

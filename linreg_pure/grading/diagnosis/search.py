@@ -18,6 +18,7 @@ from ..marking.question import Question, squeezed
 from ..model import Outcome
 from .child.editor import Edited, Opened
 from .examples import has_many_orders
+from .named import is_a_run
 from .nearness import CRASHES, MAIN_IS_RIGHT, PASSES, RUNS, SHAPED, Nearness, nearness_of, signature
 from .remote import LaidOut, RemoteEditor
 from .rules.edit import EVIDENT, SUSPICIOUS
@@ -68,7 +69,6 @@ class Search:
         self.editor, self.question, self.fresh = editor, editor.question, fresh
         self.candidates: list[Candidate] = []
         self.mends: list[Candidate] = []
-        self.may_be_lucky = has_many_orders(self.question.keys[0])  # a wrong edit may hit one of the answers
         self.last_turn = math.inf  # no later edit can give a mend as likely as one that is found
 
     def run(self, attempts: Sequence[Attempt]) -> None:
@@ -124,8 +124,8 @@ class Search:
 
     def weigh(self, base: Candidate, after: Candidate, cost: float) -> None:
         """Decide how soon to build on an edit that does not pass its probe, if at all."""
-        is_telling = self.question.cases[base.probe].values.get("steps") != 0 and not self.may_be_lucky
-        mends_main = is_telling and base.nearness.stage < MAIN_IS_RIGHT == after.nearness.stage
+        gains_main = base.nearness.stage < MAIN_IS_RIGHT == after.nearness.stage
+        mends_main = gains_main and self.has_main_right(after)
         is_nearer, is_no_worse = after.nearness > base.nearness, after.nearness >= base.nearness
         is_gain = is_nearer and (base.nearness.stage > CRASHES or after.nearness > (RUNS, SHAPED))
         if is_nearer or cost <= SUSPICIOUS:
@@ -134,6 +134,12 @@ class Search:
             self.build_on(base, after, delay, is_sure)
         elif is_no_worse and not base.length:
             self.build_on(base, after, cost + 1, False)
+
+    def has_main_right(self, candidate: Candidate) -> bool:
+        """On the small cases. One alone may come right by luck."""
+        runs = [k for k, case in enumerate(self.question.cases[:SMALL_CASES]) if is_a_run(case)]
+        outcomes = self.editor.run(candidate.version, runs)
+        return all(self.nearness(k, outcomes[k]).stage >= MAIN_IS_RIGHT for k in runs)
 
     def confirm(self, base: Candidate, after: Candidate, cost: float) -> None:
         """Run an edit that passes its probe on the other cases, small ones first, and on fresh ones."""
@@ -146,8 +152,8 @@ class Search:
                 after.probe = best_probe(self.question, failed)
                 after.outcome = outcomes[after.probe]
                 after.nearness = self.nearness(after.probe, after.outcome)
-                if after.passes > base.passes:
-                    is_lucky = len(after.passes - base.passes) < 2 or self.may_be_lucky
+                if after.passes > base.passes:  # where there are many answers, one or two may pass by luck
+                    is_lucky = len(after.passes - base.passes) < 2 or has_many_orders(self.question.keys[0])
                     self.build_on(base, after, cost / 4, len(after.passes) > 2 and not is_lucky)
                 return
         fresh = self.fresh()

@@ -111,7 +111,7 @@ def master_cell(each: Sorted) -> MasterCell:
     cell = each.cell
     if each.block in ("TESTS", "DROPPED"):
         return MasterCell(cell, Split([MarkedLine("hidden", line) for line in cell.text.split("\n")]), False)
-    is_tagged = for_nbgrader(cell).get("solution") or "solution" in cell.saved["metadata"].get("tags", [])
+    is_tagged = for_nbgrader(cell).get("solution") or "solution" in (cell.saved["metadata"].get("tags") or [])
     return MasterCell(cell, split_cell(cell, bool(is_tagged)))
 
 

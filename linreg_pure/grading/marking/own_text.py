@@ -35,12 +35,12 @@ def own_cells(name: str, data: bytes) -> Iterator[Part]:
         else part
         for part in parts(name, data)
     ]
-    answers = {cell for cell, own in metadata.items() if own.get("nbgrader", {}).get("solution")}
+    answers = {cell for cell, own in metadata.items() if (own.get("nbgrader") or {}).get("solution")}
     has_answer_cells = any(part.cell in answers and part.kind == "markdown" for part in found)
     is_answering = False  # a student may go on in new cells below nbgrader's cell for the answer
     for part in found:
         own = metadata.get(part.cell, {})
-        is_locked = part.cell not in answers and ("nbgrader" in own or own.get("editable") is False)
+        is_locked = part.cell not in answers and (own.get("nbgrader") or own.get("editable") is False)
         opens_question = is_locked or HEADING.match(part.text) or QUESTION.search(part.text)
         is_answering = part.cell in answers or (is_answering and not opens_question)
         is_question = is_locked or (has_answer_cells and part.kind == "markdown" and not is_answering)
