@@ -141,6 +141,7 @@ def _met(point: Point, given: Sequence[Equation], unknowns: Sequence[Symbol]) ->
             raise UndefinedError
         return start
     own = [s for s in (last.left - last.right).symbols if s != e.PI and "orthonormal" not in s.traits]
+    own.sort(key=lambda s: not point.size(s.rows) > point.size(s.columns) > 1)  # the data move last
     for movers in _movers(last, own, unknowns):
         bearing = [each for each in given if set(movers) & each.symbols]
         with suppress(UndefinedError), decimals():

@@ -24,7 +24,7 @@ from derivations.checker.judging.posing import cost_for
 from derivations.checker.judging.stating import leave_unread
 from derivations.checker.notation.scope import Guess
 from derivations.checker.outline.cues import Cue
-from derivations.checker.outline.looks import USUAL_PARAMETERS, is_prediction, is_setting
+from derivations.checker.outline.looks import USUAL_PARAMETERS, is_cost, is_prediction, is_setting
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.rows import Row
 from derivations.engine import expressions as e
@@ -62,7 +62,8 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
     left, right = ({*side.symbols} for side in e.sides(claim.equation))
     doubts, strangers, hint = _doubts(link, context), _strangers(left ^ right, context), None
     doubts -= set() if failure.clash else {Guess.TUPLE}
-    if (claim.guessed or _has_guessed_cost(link, context)) and not (context.is_declared or context.has_goal):
+    rests_on_a_guess = claim.guessed and not (context.is_declared or context.has_goal)
+    if rests_on_a_guess or (_has_guessed_cost(link, context) and not context.has_usual_cost):
         doubts |= {Doubt.NO_COST}
     earlier = sum(isinstance(step.outcome, Fails) for step in context.steps)
     is_slow = link.role is Role.SAME_OPTIMUM or Doubt.READ_ALONE in doubts
@@ -168,7 +169,21 @@ def _may_be_a_case(link: Link, claim: Claim, hint: Hint | None, context: Context
     return not set(left.symbols) <= set(right.symbols)
 
 
+def _is_in_the_goals_letters(link: Link, clash: ShapeClashError | None, context: Context) -> bool:
+    """Then no name can be misread. A line that loses a letter, as XᵀX = I does, may rest on the question."""
+    sides = e.sides(link.equation)
+    left, right = ({each.name for each in side.symbols} for side in sides)
+    is_delimited = link.row.is_typeset or link.row.is_bare  # among words, its end is a guess
+    if not (is_delimited and left | right <= set(context.translation.problem.goal or ())):
+        return False
+    if clash:  # a letter such as m may have been taken for a count
+        return not any(isinstance(part, e.Count) for side in sides for part in costs.outside_names(side))
+    return left == right
+
+
 def _is_central(link: Link, clash: ShapeClashError | None, context: Context) -> bool:
+    if _is_in_the_goals_letters(link, clash, context):
+        return True
     if not link.chain.row.is_bare or link.row.setting == "inline":
         return False  # its sentence may speak of another case
     if clash:  # most come of a misread name, but the goal has settled that X is not square
@@ -186,6 +201,8 @@ def _may_redefine(link: Link, claim: Claim, hint: Hint | None, failure: Fails, c
         return False
     if failure.clash:
         return is_prediction(link.chain)
+    if _is_in_the_goals_letters(link, None, context) and not is_cost(link.chain):
+        return False
     old, new = ({each.name for each in e.find(e.Function, side)} for side in e.sides(claim.equation))
     if hint is None or new - old or Cue.DEFINES in link.chain.cues or link.row.lead == "let":
         return True

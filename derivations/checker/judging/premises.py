@@ -65,6 +65,7 @@ class Argument:
 
     def __init__(self, translation: Translation) -> None:
         self.parameters = translation.parameters
+        self.varied: Sequence[Symbol] = self.parameters  # a goal may ask for the best α at a given θ
         self.coefficients = [each for each in self.parameters if "positive" not in each.traits]  # no variance
         unknowns = [*self.parameters, *map(self.estimate_of, self.parameters)]
         self.is_declared = translation.problem.is_declared
@@ -144,7 +145,7 @@ class Argument:
 
     def optimum(self, cost: Expr, row: Row, only: Sequence[Symbol] = ()) -> list[Premise]:
         """That the cost's gradient is zero, by each of its parameters. A variance comes last."""
-        moved = only or [symbol for symbol in self.parameters if symbol in cost.symbols]
+        moved = only or [symbol for symbol in self.varied if symbol in cost.symbols]
         moved = sorted(moved, key=lambda symbol: "positive" in symbol.traits)
         return [
             Premise(self._gradient_is_zero(cost, symbol), row, frozenset([symbol]), cost) for symbol in moved

@@ -152,6 +152,8 @@ def condition(link: Link, context: Context) -> Outcome | None:
     assert argument.cost
     taken = [each for side in sides for each in costs.derivatives(side)]
     variables = list(dict.fromkeys(each.variable for each in taken))
+    if link.row.is_handed_out and set(variables) <= set(argument.parameters):
+        argument.varied = variables
     is_partial = context.is_declared or not set(variables) <= set(argument.parameters)
     argument.assume(argument.optimum(argument.cost, link.row, variables if is_partial else ()))
     return Stated(Role.CONDITION, (taken[0],))

@@ -77,8 +77,10 @@ def _takes(ref: Reference, bracket: Node, scope: Scope) -> bool:
     if all(map(reference, given)) and (ref.letter in ("y\u0302", "h") or len(given) > 1):
         return isinstance(meaning, e.Named)
     variables = _parameters_in(meaning, scope)
-    if not (isinstance(meaning, e.Named) and scope.is_number(meaning) and len(variables) == len(given) == 1):
+    if not (isinstance(meaning, e.Named) and scope.is_number(meaning) and len(given) == 1):
         return False
+    if len(variables) != 1:  # φ(α) may have θ in it too
+        return given[0].kind == "name" and given[0].text in [each.name for each in variables]
     is_point = names.is_cost(key) and given[0].kind in ("name", "add", "number")
     is_moved = is_point or any(map(names.letters.parameter, references(given[0])))
     return is_zero(given[0]) or (is_moved and scope.shape(scope.read(given[0])) == scope.shape(variables[0]))
@@ -108,9 +110,9 @@ def applied(tree: Node, scope: Scope) -> Expr:
     if ref.raised and set(ref.raised) == {TRANSPOSE} and not data:  # J′(θ)
         plain = tree._replace(parts=(_without_primes(tree.parts[0]), tree.parts[1]))
         if scope.is_number(scope.read(plain)):
-            return scope.read(
-                node("derivative", node("list", *[Node("nothing")] * len(ref.raised)), plain, text="∇")
-            )
+            is_named = given[0].kind == "name" and given[0].text in names.letters.parameters and not given[1:]
+            by = [given[0] if is_named else Node("nothing")] * len(ref.raised)
+            return scope.read(node("derivative", node("list", *by), plain, text="∇"))
     function = _function(ref, bool(data), scope)
     if has_targets and set(names.target().symbols).isdisjoint(function.symbols):
         raise UnreadableError(f"{ref.key} is no function of the targets")

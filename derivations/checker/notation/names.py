@@ -82,7 +82,10 @@ class Names:
                 or symbol.shape != SCALAR
                 or ("∈" in row.texts and symbol.name not in (*CONSTANTS, *COUNTS, *self.size_letters))
             ):
-                self._adopt(symbol if row.is_handed_out else self._with_traits(symbol), ref, letters)
+                self._adopt(symbol if row.is_handed_out else self._with_traits(symbol), ref)
+                if is_strict or not self.letters.has_design:
+                    self.declared_sizes |= dict.fromkeys(letters)
+                    self.sizes.keep_apart(*self.declared_sizes)
         return symbols
 
     def _declared_so_far(self, key: str) -> Symbol | None:
@@ -111,14 +114,11 @@ class Names:
             return symbol
         return Symbol(symbol.name, *symbol.shape, self._traits(symbol.name))
 
-    def _adopt(self, symbol: Symbol, ref: Reference, letters: list[str]) -> None:
+    def _adopt(self, symbol: Symbol, ref: Reference) -> None:
         is_feature = self.letters.is_one_feature and ref.key == "x"
         if (self.letters.is_target(ref) or is_feature) and symbol.rows != 1:
             self.examples = symbol.rows
             self.meanings[EXAMPLES] = e.Count(symbol.rows)
-        if self.problem.is_declared or not self.letters.has_design:
-            self.declared_sizes |= dict.fromkeys(letters)
-            self.sizes.keep_apart(*self.declared_sizes)
         self.meanings[symbol.name] = symbol
         self.declared.add(symbol.name)
         self.broken.pop(symbol.name, None)

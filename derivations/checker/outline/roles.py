@@ -295,9 +295,8 @@ def _opening(chain: Chain, so_far: _SoFar) -> Role | None:
     is_sum_of_names = chain.trees[1].kind == "add" and all(
         term.kind == "name" for term in chain.trees[1].parts
     )
-    if letters.parameter(head) and (
-        _is_stack(chain.trees[1], letters) or (is_sum_of_names and not so_far.has_cost)
-    ):
+    is_split = is_sum_of_names and not so_far.has_cost and head.root not in _rests_on(body, so_far)
+    if letters.parameter(head) and (_is_stack(chain.trees[1], letters) or is_split):
         return Role.DEFINITION
     if letters.parameter(head) and defined_key(head) not in so_far.defined:
         is_named = (

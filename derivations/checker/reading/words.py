@@ -144,7 +144,8 @@ def _is_prose(token: Token, names: frozenset[str], is_plain: bool, before: Token
         and (is_apart or any(each.text.isalpha() and _is_english(each.text) for each in after))
     ):
         return True  # a remark, and not b times y
-    if word.lower() in _ENGLISH and (word.islower() or word.istitle()):
+    is_a_factor = before.end == token.start and before.text == "'" and len(word) == 2  # as in eᵀWe
+    if word.lower() in _ENGLISH and (word.islower() or word.istitle()) and not is_a_factor:
         return len(word) > 2 or is_plain or token.kind == "label" or word in ("if", "so", "So")
     is_used = any(each.kind == "sign" and each.text in (*RELATIONS, *"(_^") for each in after)
     if token.kind == "label":  # a word in \text that stands apart from the formula is a remark
