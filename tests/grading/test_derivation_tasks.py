@@ -150,8 +150,7 @@ def book(*cells):
     """Each cell is its text, or its text and its nbgrader metadata."""
     pairs = [cell if isinstance(cell, tuple) else (cell, None) for cell in cells]
     written = [
-        {"cell_type": "markdown", "source": text, "metadata": {"nbgrader": own}}
-        for text, own in pairs
+        {"cell_type": "markdown", "source": text, "metadata": {"nbgrader": own}} for text, own in pairs
     ]
     return json.dumps({"nbformat": 4, "metadata": {}, "cells": written})
 

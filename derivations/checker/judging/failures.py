@@ -173,9 +173,9 @@ def _is_in_the_goals_letters(link: Link, clash: ShapeClashError | None, context:
     """Then no name can be misread. A line that loses a letter, as XᵀX = I does, may rest on the question."""
     sides = e.sides(link.equation)
     left, right = ({each.name for each in side.symbols} for side in sides)
-    is_delimited = link.row.is_typeset or link.row.is_bare  # among words, its end is a guess
-    if not (is_delimited and left | right <= set(context.translation.problem.goal or ())):
-        return False
+    is_working = link.chain.row.is_bare or (link.row.is_typeset and len(link.chain.sides) > 2)
+    if not (is_working and left | right <= set(context.translation.problem.goal or ())):
+        return False  # a sentence may bring in a special case
     if clash:  # a letter such as m may have been taken for a count
         return not any(isinstance(part, e.Count) for side in sides for part in costs.outside_names(side))
     return left == right

@@ -21,7 +21,6 @@ from derivations.checker.outline.roles import Role
 from derivations.engine import expressions as e
 from derivations.engine.expressions import SCALAR, Equation, Expr, Symbol
 
-
 FEWEST_BESIDE = 2  # steps, for an argument that does not start from the goal's left side
 
 
@@ -135,11 +134,13 @@ def _beside(target: Target, line: Line) -> Iterator[list[Expr]]:
     left, right = e.sides(target.equation)
     goals = [left, right] if right.shape == SCALAR else [left]
     is_near = any(holds_a_term(side, own) for side in line.sides for own in goals)
+    is_near |= left.shape == SCALAR and any(target.is_multiple(side, left) for side in line.sides[:1])
     is_deduced = bool(target.given) and any(each.rests_on for each in line.confirmed)
     stated = [gist(*e.sides(each)) for each in (target.equation, *target.given)]
     for pair in line.changes if (is_near or is_deduced) and not line.has(Role.UPDATE) else ():
         if gist(*pair) not in stated and not any(map(costs.derivatives, pair)):
-            yield [side for side in pair if is_new(target, line, side) and not target.fits(side, target.is_end)]
+            new = [side for side in pair if is_new(target, line, side)]
+            yield [side for side in new if not target.fits(side, target.is_end)]
 
 
 def _is_regrouped(target: Target, side: Expr) -> bool:
@@ -182,7 +183,8 @@ def _leaps(target: Target, lines: list[Line], between: list[Expr]) -> bool:
         return True  # it gives the goal as a reason
     if e.find(e.Inverse, *target.formulas) and not target.given:
         return not any(_cancels_an_inverse(target, *change) for change in changes)
-    return len(between) == 1 and not (target.given or target.tasks or e.find(e.Entry, *between))
+    needs_work = bool(target.given or target.tasks or e.find(e.Gradient, *target.formulas))
+    return len(between) == 1 and not (needs_work or e.find(e.Entry, *between))
 
 
 def _is_lucky(line: Line, a: Expr, b: Expr) -> bool:

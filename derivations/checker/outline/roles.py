@@ -253,7 +253,7 @@ def _role(chain: Chain, k: int, so_far: _SoFar) -> Role:
         and _is_new(ref, chain.trees[:-1], so_far, is_last=True)
     ):
         return Role.NAMING
-    functions = frozenset(key for key in "JLEfgSQCRF" if key in so_far.defined) | {"J"}
+    functions = frozenset(key for key in "JLEfgSQCRFφψ" if key in so_far.defined) | {"J"}
     zeros = [tree for tree in (left, right) if tree and is_zero(tree)]
     if any(is_derivative(tree, functions) for tree in chain.trees) and not _is_update(chain, so_far):
         return _among_derivatives(chain, k, functions)
