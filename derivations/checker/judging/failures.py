@@ -1,6 +1,6 @@
 """A line that fails: the evidence from which the policy decides whether it is wrong or only doubtful."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -28,10 +28,11 @@ from derivations.checker.outline.looks import USUAL_PARAMETERS, is_cost, is_pred
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.rows import Row
 from derivations.engine import expressions as e
-from derivations.engine.expressions import SCALAR, Equation, ShapeClashError, Symbol
+from derivations.engine.expressions import SCALAR, Equation, Expr, ShapeClashError, Symbol
 
 _ARRAYS = frozenset([*"xXyY", *USUAL_PARAMETERS])
 _PLAIN = {(letter, False) for letter in "XyYθβw"}
+ENOUGH_ARRAYS = 3  # vectors and matrices, such as X, y and θ, for a line to be about the goal itself
 MOST_HINTS_IN_DOUBT = 2  # after so many failures, no slip is looked for in a line that cannot be accused
 
 
@@ -62,8 +63,8 @@ def explained(link: Link, claim: Claim, failure: Fails, context: Context) -> Fai
     left, right = ({*side.symbols} for side in e.sides(claim.equation))
     doubts, strangers, hint = _doubts(link, context), _strangers(left ^ right, context), None
     doubts -= set() if failure.clash else {Guess.TUPLE}
-    rests_on_a_guess = claim.guessed and not (context.is_declared or context.has_goal)
-    if rests_on_a_guess or (_has_guessed_cost(link, context) and not context.has_usual_cost):
+    names_a_guess = _has_guessed_cost(link, context) and not context.has_built_in_goal
+    if (names_a_guess or (claim.guessed and not context.has_goal)) and not context.is_declared:
         doubts |= {Doubt.NO_COST}
     earlier = sum(isinstance(step.outcome, Fails) for step in context.steps)
     is_slow = link.role is Role.SAME_OPTIMUM or Doubt.READ_ALONE in doubts
@@ -169,20 +170,37 @@ def _may_be_a_case(link: Link, claim: Claim, hint: Hint | None, context: Context
     return not set(left.symbols) <= set(right.symbols)
 
 
-def _is_in_the_goals_letters(link: Link, clash: ShapeClashError | None, context: Context) -> bool:
-    """Then no name can be misread. A line that loses a letter, as XᵀX = I does, may rest on the question."""
-    sides = e.sides(link.equation)
-    left, right = ({each.name for each in side.symbols} for side in sides)
-    is_working = link.chain.row.is_bare or (link.row.is_typeset and len(link.chain.sides) > 2)
-    if not (is_working and left | right <= set(context.translation.problem.goal or ())):
-        return False  # a sentence may bring in a special case
-    if clash:  # a letter such as m may have been taken for a count
-        return not any(isinstance(part, e.Count) for side in sides for part in costs.outside_names(side))
-    return left == right
+def _is_the_goals_working(link: Link, context: Context) -> bool:
+    """Have both sides the same few of the goal's vectors and matrices, and no letter that could be misread?
+
+    A rule that is quoted has fewer, and a line such as XᵀX = I, which the question may allow, loses one.
+    """
+    goal, chain = context.translation.problem.goal or {}, link.chain
+    left, right = e.sides(link.equation)
+    names = {each.name for each in link.equation.symbols}
+    if not names <= set(goal) or left.free_indices != right.free_indices:
+        return False
+    arrays = _arrays(left.symbols)
+    own = _arrays(goal[each.name] for each in arrays)
+    is_enough = len(arrays) >= min(ENOUGH_ARRAYS, len(_arrays(goal.values())))
+    is_in_a_run = link.row.is_typeset and len(chain.sides) > 2 and Cue.NARROWS_A_MATRIX not in chain.cues
+    is_known = arrays == _arrays(right.symbols) and _pattern(arrays) == _pattern(own)
+    return is_enough and is_known and (chain.row.is_bare or is_in_a_run)
+
+
+def _arrays(letters: Iterable[Expr]) -> list[Symbol]:
+    found = {each for each in letters if isinstance(each, Symbol) and each.shape != SCALAR}
+    return sorted(found, key=lambda each: each.name)
+
+
+def _pattern(arrays: list[Symbol]) -> list[int]:
+    """Which of their sizes are the same, whatever those are called."""
+    sizes = [size for each in arrays for size in each.shape]
+    return list(map(sizes.index, sizes))
 
 
 def _is_central(link: Link, clash: ShapeClashError | None, context: Context) -> bool:
-    if _is_in_the_goals_letters(link, clash, context):
+    if _is_the_goals_working(link, context):
         return True
     if not link.chain.row.is_bare or link.row.setting == "inline":
         return False  # its sentence may speak of another case
@@ -201,7 +219,7 @@ def _may_redefine(link: Link, claim: Claim, hint: Hint | None, failure: Fails, c
         return False
     if failure.clash:
         return is_prediction(link.chain)
-    if _is_in_the_goals_letters(link, None, context) and not is_cost(link.chain):
+    if context.has_goal and _is_the_goals_working(link, context) and not is_cost(link.chain):
         return False
     old, new = ({each.name for each in e.find(e.Function, side)} for side in e.sides(claim.equation))
     if hint is None or new - old or Cue.DEFINES in link.chain.cues or link.row.lead == "let":

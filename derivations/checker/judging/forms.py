@@ -35,15 +35,6 @@ def is_misexpanded(product: Expr, total: Expr) -> bool:
     )
 
 
-def holds_a_term(formula: Expr, other: Expr) -> bool:
-    """Does a term of the formula hold the whole of the other, or one of its terms, whatever their factors?"""
-    terms = _terms(other, False)
-    wanted = [word for _, _, word in terms if len(word) > 1] + [(form(other),)]
-    wanted += [(atom,) for _, scalars, word in terms for atom, _ in scalars if not word]
-    words = [(*word, *dict(scalars)) for _, scalars, word in _terms(formula, False)]
-    return any(word[k : k + len(own)] == own for word in words for own in wanted for k in range(len(word)))
-
-
 def gist(a: Expr, b: Expr) -> Hashable:
     """What a = b says, on whichever side each term stands, and whatever factor all of them have."""
     terms = [*_terms(a, False), *_terms(-b, False)]

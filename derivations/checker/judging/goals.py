@@ -15,7 +15,6 @@ from derivations.checker.judging.outcomes import Fails, Holds, Stated, Step, Unr
 from derivations.checker.judging.policy import UNSURE, WRONG
 from derivations.checker.judging.targets import Target
 from derivations.checker.judging.work import Line, Work
-from derivations.checker.outline.cues import Cue
 from derivations.checker.outline.roles import Role
 from derivations.checker.reading.documents import Document
 from derivations.engine import claims
@@ -87,7 +86,7 @@ def assessed(
     }
     faulty = [step for step in steps if step.verdict in WRONG + UNSURE and id(step) not in asides]
     wrong = [step for step in faulty if step.verdict in WRONG]
-    assumes = any(_is_assumed(step, work) for step in steps)
+    assumes = any(isinstance(step.outcome, Stated) and not step.outcome.is_justified for step in steps)
     is_unknown_route = found.argument is Finding.UNKNOWN and found.answer.is_so and found.progress > 0
     present = {
         Lack.WRONG_STEP: bool(wrong),
@@ -122,14 +121,6 @@ def assessed(
         is_sure=passes or fails,
         is_share_sure=passes or (fails and is_all_clear),
     )
-
-
-def _is_assumed(step: Step, work: Work) -> bool:
-    """A supposition on which nothing rests, as in "if y = 3x, this gives 3", assumes nothing."""
-    if not isinstance(step.outcome, Stated) or step.outcome.is_justified:
-        return False
-    is_used = any(step.row in each.rests_on for line in work.lines for each in line.confirmed)
-    return is_used or not (step.chain and Cue.SUPPOSES in step.chain.cues)
 
 
 def _passes_through(via: Target, work: Work) -> bool:

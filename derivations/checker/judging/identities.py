@@ -13,15 +13,13 @@ from derivations.checker.judging.findings import (
     is_new,
     no_argument,
 )
-from derivations.checker.judging.forms import form, gist, holds_a_term, is_misexpanded, is_same
+from derivations.checker.judging.forms import form, gist, is_misexpanded, is_same
 from derivations.checker.judging.targets import Target, Task
 from derivations.checker.judging.work import Line, Work
 from derivations.checker.outline.cues import Cue
 from derivations.checker.outline.roles import Role
 from derivations.engine import expressions as e
 from derivations.engine.expressions import SCALAR, Equation, Expr, Symbol
-
-FEWEST_BESIDE = 2  # steps, for an argument that does not start from the goal's left side
 
 
 def found(target: Target, work: Work) -> Found:
@@ -31,9 +29,7 @@ def found(target: Target, work: Work) -> Found:
         lines = [line for line in lines if line.statement.roles[1:] != (Role.CONDITION,)]
     route = _route(target, lines)
     between = {form(side): side for line in lines if line.holds for side in _between(target, line, route)}
-    beside = [sides for line in lines if line.holds for sides in _beside(target, line) if sides]
-    if len(beside) + bool(between) >= FEWEST_BESIDE:
-        between |= {form(side): side for sides in beside for side in sides}
+    between |= {form(side): side for side in _beside(target, [line for line in lines if line.holds])}
     if between:
         is_sure = not _leaps(target, lines, list(between.values()))
         is_sure &= all(has_the_cost(target, line) for line in route)
@@ -129,18 +125,28 @@ def _between(target: Target, line: Line, route: list[Line]) -> Iterator[Expr]:
             yield side
 
 
-def _beside(target: Target, line: Line) -> Iterator[list[Expr]]:
-    """The new formulas of each step that has a term of the goal, as 2J and M²v do, or uses what is given."""
-    left, right = e.sides(target.equation)
-    goals = [left, right] if right.shape == SCALAR else [left]
-    is_near = any(holds_a_term(side, own) for side in line.sides for own in goals)
-    is_near |= left.shape == SCALAR and any(target.is_multiple(side, left) for side in line.sides[:1])
-    is_deduced = bool(target.given) and any(each.rests_on for each in line.confirmed)
+def _beside(target: Target, lines: list[Line]) -> list[Expr]:
+    """The new formulas of work that does not start from the goal's left side.
+
+    It multiplies out a number that is a part of the goal, as 2J is. Or it takes two steps from what is given.
+    """
     stated = [gist(*e.sides(each)) for each in (target.equation, *target.given)]
-    for pair in line.changes if (is_near or is_deduced) and not line.has(Role.UPDATE) else ():
-        if gist(*pair) not in stated and not any(map(costs.derivatives, pair)):
-            new = [side for side in pair if is_new(target, line, side)]
-            yield [side for side in new if not target.fits(side, target.is_end)]
+    expanded, deduced = [], []
+    for line in (line for line in lines if not (line.has(Role.UPDATE) or line.differentiates)):
+        for pair in (pair for pair in line.changes if gist(*pair) not in stated):
+            new = [s for s in pair if is_new(target, line, s) and not target.fits(s, target.is_end)]
+            if _is_a_part(target, line.sides[0]):
+                expanded += [side for side in new if len(e.terms_of(side)) > 2]
+            if new and target.given and any(each.rests_on for each in line.confirmed):
+                deduced.append(new[-1])
+    return expanded + (deduced if len(deduced) > 1 else [])
+
+
+def _is_a_part(target: Target, side: Expr) -> bool:
+    """Is it a multiple of the goal's left side, or of a term of the goal?"""
+    left, right = e.sides(target.equation)
+    terms = [left, *e.terms_of(left), *e.terms_of(right)] if left.shape == side.shape == SCALAR else []
+    return any(target.is_multiple(side, term) or target.is_multiple(-side, term) for term in terms)
 
 
 def _is_regrouped(target: Target, side: Expr) -> bool:

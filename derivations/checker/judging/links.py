@@ -60,8 +60,8 @@ class Context:
     def __init__(self, translation: Translation) -> None:
         self.translation, self.has_goal = translation, translation.problem.goal is not None
         self.is_declared = translation.problem.is_declared
-        is_built_in = self.has_goal and not any(s.chain.row.is_handed_out for s in translation.statements)
-        self.has_usual_cost = self.is_declared or is_built_in  # so a J that is not defined is no guess
+        is_handed_out = any(each.chain.row.is_handed_out for each in translation.statements)
+        self.has_built_in_goal = self.has_goal and not is_handed_out  # whose J needs no definition
         self.argument = Argument(translation)
         self.examiner = Examiner(translation, self.argument)
         self.steps: list[Step] = []

@@ -164,6 +164,8 @@ def premise(link: Link, context: Context) -> Outcome:
     if isinstance(last, e.Zero) and last.shape == equation.left.shape:  # x̄ = ȳ = 0
         equation = Equation(equation.left, last)
     parameters = argument.parameters_in(*e.sides(equation))
+    if argument.cost and parameters.isdisjoint(argument.cost.symbols):  # it is of another vector
+        parameters = frozenset()
     if not context.is_declared and not any(argument.given(argument.facts).where(equation).points()):
         context.doubts.add(Doubt.UNREAD_PREMISE)
         return Unread(Obstacle.NO_EXAMPLE)

@@ -80,7 +80,7 @@ def _takes(ref: Reference, bracket: Node, scope: Scope) -> bool:
     if not (isinstance(meaning, e.Named) and scope.is_number(meaning) and len(given) == 1):
         return False
     if len(variables) != 1:  # φ(α) may have θ in it too
-        return given[0].kind == "name" and given[0].text in [each.name for each in variables]
+        return bool(variables) and (is_zero(given[0]) or given[0].text in [each.name for each in variables])
     is_point = names.is_cost(key) and given[0].kind in ("name", "add", "number")
     is_moved = is_point or any(map(names.letters.parameter, references(given[0])))
     return is_zero(given[0]) or (is_moved and scope.shape(scope.read(given[0])) == scope.shape(variables[0]))

@@ -15,16 +15,12 @@ _SAID_OF = re.compile(
     r"(?P<after>[A-HJ-ZΑ-Ω])\b(?! \w\b)"
 )
 
-_ROUTES = re.compile(  # that can be told in words
+_METHODS = re.compile(
     r"\b(?:differentia(?!b)|derivative|partial|jacobian|(?:chain|product|power) rule|stationary|first.order"
-    r"|orthogonal|perpendicular|angle|project|pythag|parabola|vertex|completing|decompos|entr[yi]"
-    r"|stack|augment|block|reduces|variables?\b|special case|previous|earlier|above"
+    r"|vanish|zeros?\b|to 0|orthogonal|perpendicular|angle|project|pythag|parabola|vertex|quadratic"
+    r"|completing|decompos|expan|multipl|times|transpos|invert\b|substitut|cancel|factori|rearrang|entr[yi]"
+    r"|stack|augment|block|reduces|rewrit|variables?\b|special case|previous|earlier|above"
     r"|(?:from|by|in|is|just|like) (?:problem|question|part|exercise|q\d))",
-    re.IGNORECASE,
-)
-_OPERATIONS = re.compile(
-    r"\b(?:vanish|zeros?\b|to 0|quadratic|expan|multipl|times|transpos|inver[ts]|symmetr|substitut|cancel"
-    r"|factori|rearrang|rewrit)",
     re.IGNORECASE,
 )
 _APPEALS = re.compile(
@@ -45,7 +41,6 @@ _LEFT_OPEN = re.compile(
 )
 _COMMONEST = frozenset("the is and of so to it we this that".split())
 MOST_IDLE_WORDS = 20  # of three letters or more. So few are no argument, whatever they say
-MOST_PLAIN_WORDS = 80  # more may be one, whatever they say
 
 
 class Cue(Enum):
@@ -69,6 +64,7 @@ class Cue(Enum):
     MARKS_EQUALITY = r"\bwith equality\b|\bequality (?:holds |needs|requires|only|iff?\b|when)"
     NUMBERS_A_PROBLEM = r"\b(?:problem|question|exercise) \d"
     DIFFERENTIATES = r"\b(?:differentiat|derivative|gradient|first.order)"
+    NARROWS_A_MATRIX = r"\b(?:square\b|symmetric|diagonal|orthogonal|identity|suppos|assum)"
     FINDS_A_VERTEX = r"\b(?:vertex|parabola)"
     PROJECTS = r"\b(?:orthogonal|perpendicular|projection)"
     ONE_EXAMPLE = (
@@ -88,6 +84,7 @@ _ANYWHERE = (
     Cue.FINDS_A_VERTEX,
     Cue.ONE_EXAMPLE,
     Cue.NARROWS_THE_DATA,
+    Cue.NARROWS_A_MATRIX,
 )
 
 
@@ -105,21 +102,19 @@ def cues(row: Row, earlier: frozenset[Cue]) -> frozenset[Cue]:
 def may_argue(text: str, is_gradient_a_method: bool) -> bool:
     """Could its words be an argument by themselves?
 
-    They are none if they are few. A short text in English must also name a route, or else some operations
-    that it does not wave away as known or obvious.
+    They are none if they are few. Nor are they if they are English, name no method, and appeal to what is
+    known or obvious.
     """
     words = re.findall(r"(?<![\\A-Za-z{])[a-z]{2,}|[^\W\d_A-Za-zΑ-ωᵀ⁰-₟²]", text.lower())
-    count = sum(len(word) > 2 or not word.isascii() for word in words)
-    if count <= MOST_IDLE_WORDS:
+    if sum(len(word) > 2 or not word.isascii() for word in words) <= MOST_IDLE_WORDS:
         return False
     is_english = 10 * sum(word in _COMMONEST for word in words) >= len(words)
-    has_route = _ROUTES.search(text) or (is_gradient_a_method and "gradient" in text.lower())
-    operates = _OPERATIONS.search(text) and not _APPEALS.search(text)
-    return bool(has_route or operates) or count > MOST_PLAIN_WORDS or not is_english
+    has_method = names_a_method(text) or (is_gradient_a_method and "gradient" in text.lower())
+    return has_method or not (is_english and _APPEALS.search(text))
 
 
 def names_a_method(text: str) -> bool:
-    return bool(_ROUTES.search(text) or _OPERATIONS.search(text))
+    return _METHODS.search(text) is not None
 
 
 def breaks_off(ending: str) -> bool:
