@@ -174,6 +174,7 @@ def _is_the_goals_working(link: Link, context: Context) -> bool:
     """Have both sides the same few of the goal's vectors and matrices, and no letter that could be misread?
 
     A rule that is quoted has fewer, and a line such as XᵀX = I, which the question may allow, loses one.
+    In plain text it is a guess where a formula begins and ends.
     """
     goal, chain = context.translation.problem.goal or {}, link.chain
     left, right = e.sides(link.equation)
@@ -183,9 +184,9 @@ def _is_the_goals_working(link: Link, context: Context) -> bool:
     arrays = _arrays(left.symbols)
     own = _arrays(goal[each.name] for each in arrays)
     is_enough = len(arrays) >= min(ENOUGH_ARRAYS, len(_arrays(goal.values())))
-    is_in_a_run = link.row.is_typeset and len(chain.sides) > 2 and Cue.NARROWS_A_MATRIX not in chain.cues
+    is_in_a_run = len(chain.sides) > 2 and Cue.NARROWS_A_MATRIX not in chain.cues
     is_known = arrays == _arrays(right.symbols) and _pattern(arrays) == _pattern(own)
-    return is_enough and is_known and (chain.row.is_bare or is_in_a_run)
+    return link.row.is_typeset and is_enough and is_known and (chain.row.is_bare or is_in_a_run)
 
 
 def _arrays(letters: Iterable[Expr]) -> list[Symbol]:

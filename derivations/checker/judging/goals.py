@@ -11,7 +11,7 @@ from derivations.checker.grammar.syntax import is_zero
 from derivations.checker.judging import costs, identities, minimisers
 from derivations.checker.judging.findings import Finding, Found
 from derivations.checker.judging.links import Context
-from derivations.checker.judging.outcomes import Fails, Holds, Stated, Step, Unread
+from derivations.checker.judging.outcomes import Fails, Holds, Slip, Stated, Step, Unread
 from derivations.checker.judging.policy import UNSURE, WRONG
 from derivations.checker.judging.targets import Target
 from derivations.checker.judging.work import Line, Work
@@ -200,6 +200,8 @@ def _is_plainly_wrong(step: Step) -> bool:
     """Plain lines are held to stricter rules than their writer may know of. A mark needs more than that."""
     failure = step.outcome
     if not (isinstance(failure, Fails) and step.verdict in WRONG):
+        return False
+    if failure.hint and failure.hint.slip in (Slip.GOING_BACK, Slip.ONE_WAY):  # only its arrow is at fault
         return False
     return failure.hint is not None or failure.is_central or failure.repeats is not None
 

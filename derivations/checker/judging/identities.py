@@ -1,6 +1,7 @@
 """Any other goal. The argument is a formula on the way from one side of it to the other."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from derivations.checker.judging import comparisons, costs
 from derivations.checker.judging.findings import (
@@ -70,6 +71,9 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     pairs = (ours for start in starts for end in sides for ours in target.in_its_letters(start, end))
     if any(target.is_start(start) and target.is_end(end) for start, end in pairs):
         return Finding.YES
+    difference = target.equation.left - target.equation.right
+    if any(is_same(gap, difference) for line in lines if line.holds for gap in _differences(line)):
+        return Finding.YES  # a term stands on the other side
     if target.tasks and work.lines and _gives_the_answer(target, work.lines[-1]):
         return Finding.LIKELY if len(work.lines[-1].statement.roles) == 1 else Finding.YES
     if work.breaks_off:
@@ -86,6 +90,11 @@ def _arrival(target: Target, work: Work, lines: list[Line], route: list[Line]) -
     may_close = any(line.holds for line in beside) and not is_derivative
     is_doubted = any(step.verdict == "doubtful" for line in lines for step in line.steps)
     return Finding.NO if is_read and not (may_close or is_doubted) else Finding.UNKNOWN
+
+
+def _differences(line: Line) -> list[Expr]:
+    first, last = line.sides[:1], line.sides[1:][-1:]
+    return [a - b for a, b in permutations(first + last, 2) if a.shape == b.shape]
 
 
 def _gives_the_answer(target: Target, last: Line) -> bool:
@@ -203,7 +212,7 @@ def _is_lucky(line: Line, a: Expr, b: Expr) -> bool:
 
     a, b = (e.substituted(side, free) for side in (a, b))
     world, terms = line.context.argument.world, e.terms_of(b)
-    if len(terms) < 3 or a.free_indices or world.trial(Equation(a, b)).holds:
+    if len(terms) < 3 or a.free_indices or not e.has_shape(a - b) or world.trial(Equation(a, b)).holds:
         return False
     return any(
         comparisons.proportional(Equation(a - b, each), world, (a - b).symbols).holds for each in terms

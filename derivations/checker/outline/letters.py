@@ -18,6 +18,7 @@ from derivations.checker.grammar.references import (
 )
 from derivations.checker.grammar.syntax import Node, has, items
 from derivations.checker.outline.chains import Chain
+from derivations.checker.outline.cues import Cue
 from derivations.checker.outline.looks import (
     USUAL_PARAMETERS,
     Style,
@@ -212,6 +213,8 @@ def _twins(chains: Sequence[Chain], parameters: tuple[str, ...]) -> frozenset[st
             refs = [ref for part in outermost_names([tree], passed) if (ref := reference(part))]
             if chief in {ref.root for ref in refs} and not has(tree, "derivative", "best"):
                 found -= {ref.root for ref in refs if ref.root.lower() != chief.lower()}
+        if chain.head and Cue.DEFINES in chain.cues and chief in {ref.root for ref in chain.references}:
+            found -= {chain.head.root}  # it is made from the chief one
         between = [factor for part in chain.nodes if part.kind == "mul" for factor in part.parts[1:-1]]
         if chief != "W" and any(factor.text == "W" for factor in between) and "W" not in parameters:
             found.discard("W")

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -282,13 +283,14 @@ def _lines(text: str, start: int, end: int, *labels: re.Pattern[str]) -> list[To
 def _with_words(rows: list[Row], sources: list[Source]) -> list[Row]:
     """Give each row the text since the last formula that stated something, and count the headings."""
     kept, section, position, at, carried = list[Row](), 0, 0, 0, ""
+    heads = {row for row, after in pairwise(rows) if _is_a_left_side(row, after)}
     for row in rows:
         while sources[at] is not row.source:
             carried, position, at = f"{carried}{sources[at].text[position:]}\n", 0, at + 1
         is_sentence = row.lead == "let" and (row.tokens[0].kind == "prose" or "zero" in row.texts)
         if _explains_a_name(row):
             continue
-        is_stating = has_sign(row.tokens, RELATIONS) or (bool(row.lead) and not is_sentence)
+        is_stating = has_sign(row.tokens, RELATIONS) or row in heads or (bool(row.lead) and not is_sentence)
         is_words = is_sentence or row.setting == "prose" or (row.setting == "plain" and row.before.strip())
         if (
             not is_stating
@@ -308,6 +310,13 @@ def _with_words(rows: list[Row], sources: list[Source]) -> list[Row]:
     if kept:
         kept[-1].after += " " + _words(kept[-1].source.text[position : position + 300])
     return kept
+
+
+def _is_a_left_side(row: Row, after: Row) -> bool:
+    """It has a plain line to itself, and the next formula begins with `=`."""
+    text, start, end = row.source.text, row.tokens[0].start, row.tokens[-1].end
+    is_alone = not (text[text.rfind("\n", 0, start) + 1 : start] + text[end : after.tokens[0].start]).strip()
+    return row.setting == "plain" and after.source is row.source and after.tokens[0].text == "=" and is_alone
 
 
 def _explains_a_name(row: Row) -> bool:
