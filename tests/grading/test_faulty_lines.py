@@ -360,13 +360,7 @@ def test_work_that_an_older_numpy_may_run_never_gets_a_final_zero(mark, line, wa
     assert not task.waits or "work.py, line 4" in task.review
 
 
-def test_a_shared_helper_is_not_bent_to_suit_a_wrong_use(mark):
-    tools = """import numpy as np
-def with_ones(X):
-    X = np.c_[np.ones(len(X)), X]
-    return X
-def guesses(X, theta):
-    return with_ones(X) @ theta"""
-    work = "from tools import *\ndef computeCost(X, y, t):\n return np.mean((guesses(X, t) - y) ** 2) / 2"
-    (task,) = mark({"work.py": work, "tools.py": tools}, tasks=("cost",)).tasks
-    assert task.lines[0] == {"file": "tools.py", "cell": None, "line": 6}
+def test_a_known_mistake_needs_no_person_whatever_another_layout_raises(mark):
+    work = "import numpy as np\ndef computeCost(X, y, t):\n return float(sum((X @ t - y) ** 2) / len(y))"
+    (task,) = mark(work, tasks=("cost",)).tasks
+    assert (task.mistakes, task.review) == (["wrong-scale"], None)

@@ -83,6 +83,7 @@ def test_a_hang_shows_the_line(mark):
         "import os; os.chdir('..')",
         "if not 3 % (len(y) // 100): print('progress')",
         "if y.size > 1 and (3 % (len(y) // 100) or not 3 % 0 == 1): print('progress')",
+        "if (3 % (len(y) // 100) == 0) | any([3 % 0 == 1]): print('progress')",
         "import numpy; sizes = numpy.array([2, 3])\n    if numpy.any(len(y) % sizes == 0): print('even')",
         "import threading; threading.Thread(target=threading.Event().wait).start()",
     ],

@@ -31,7 +31,9 @@ def found(target: Target, work: Work) -> Found:
     route = _route(target, lines)
     between = {form(side): side for line in lines if line.holds for side in _between(target, line, route)}
     between |= {form(side): side for side in _beside(target, [line for line in lines if line.holds])}
-    if between:
+    if any(_clears_the_inverses(target, line) for line in lines):
+        argument = Finding.YES
+    elif between:
         is_sure = not _leaps(target, lines, list(between.values()))
         is_sure &= all(has_the_cost(target, line) for line in route)
         argument = Finding.YES if is_sure else Finding.LIKELY
@@ -149,6 +151,24 @@ def _beside(target: Target, lines: list[Line]) -> list[Expr]:
             if new and target.given and any(each.rests_on for each in line.confirmed):
                 deduced.append(new[-1])
     return expanded + (deduced if len(deduced) > 1 else [])
+
+
+def _clears_the_inverses(target: Target, line: Line) -> bool:
+    """Is it the goal, multiplied by the sums that the goal inverts, and then multiplied out?
+
+    So Xᵀ(XXᵀ + λI) = XᵀXXᵀ + λXᵀ = (XᵀX + λI)Xᵀ is the whole argument for moving Xᵀ through an inverse.
+    """
+    middle = [side for side in line.sides[1:-1] if isinstance(side, e.Sum) and not inverses_in(side)]
+    if not (middle and line.holds):
+        return False
+    first, last = line.sides[0], line.sides[-1]
+    if inverses_in(first, last) or is_same(first, last):
+        return False
+    left = target.equation.left
+    inverted = [each.children[0] for each in inverses_in(*e.sides(target.equation))]
+    sums = [each for each in inverted if isinstance(each, e.Sum)]
+    products = [A @ left for A in sums] + [A @ left @ B for A, B in permutations(sums, 2)]
+    return any(e.has_shape(each) and target.equals(middle[0], each) for each in products)
 
 
 def _is_a_part(target: Target, side: Expr) -> bool:

@@ -28,7 +28,7 @@ COMPARISON = re.compile(  # it is whole: `k <= m - 1` is not `k <= m`
 
 def read_sections(text: str) -> dict[str, dict[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, default_section="\0")
-    vars(parser)["optionxform"] = spelling
+    vars(parser)["optionxform"] = spelling  # as configparser asks, though mypy takes it for a method
     lines = [line if continues(line) else line.strip() for line in text.split("\n")]
     try:
         parser.read_file(lines)

@@ -84,7 +84,10 @@ class ClassMarks:
 
 
 def with_worksheet(roster: Roster, sheet: Worksheet) -> Roster:
-    """Add what only the worksheet tells: that work is late, marked already, or under another name."""
+    """Add what only the worksheet tells: that work is late, marked already, or under another name.
+
+    The sheet's owners are replaced too.
+    """
     told = {s: s._replace(late=sheet.lateness(row)) for row, s in zip(sheet.rows, sheet.owners) if s}
     for row, owner in zip(sheet.rows, sheet.owners):
         if owner:

@@ -108,7 +108,8 @@ def faulty_lines(evidence: Evidence, findings: Sequence[Finding]) -> list[str]:
     by_line: dict[Place, list[str]] = {}
     for fault in evidence.faults:
         first, *repeats = fault.places
-        words = "" if fault.mistake in named else said(fault) if fault in findings else fault.text
+        words = said(fault) if fault in findings else fault.text
+        words = "" if fault.mistake in named else words
         lines = sorted({place.line for place in repeats if place.unit == first.unit} - {first.line})
         again = f"The same goes for line{'s' if lines[1:] else ''} {in_a_list(lines)}." if lines else ""
         by_line.setdefault(first, []).extend(filter(None, [words, again]))

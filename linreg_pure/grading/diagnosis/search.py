@@ -21,7 +21,6 @@ from .examples import has_many_orders
 from .named import is_a_run
 from .nearness import CRASHES, MAIN_IS_RIGHT, PASSES, RUNS, SHAPED, Nearness, nearness_of, signature
 from .remote import LaidOut, RemoteEditor
-from .rules.edit import EVIDENT, SUSPICIOUS
 
 MOST_TRIES = 1200
 MOST_OPENED = 20  # versions whose edits are listed
@@ -30,6 +29,8 @@ MOST_LAYOUTS = 3
 BATCH = 16  # edits in one request
 SMALL_CASES = 5
 # These are in the units of an edit's cost.
+EVIDENT = 1.6  # up to this, an edit's line is wrong on the face of it, as an undefined name is
+SUSPICIOUS = 2  # up to this it looks wrong, and below this any gain confirms that
 ONE_MORE = 2  # what it counts against a mend that it needs one more edit, or another layout
 MARGIN = 0.5  # a mend that costs no more than this above the best is as likely
 

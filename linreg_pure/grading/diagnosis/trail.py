@@ -30,15 +30,15 @@ def first_wrong_value(key: Expected, landmarks: Landmarks, run: Followed) -> Fin
     first = wrong[0] if wrong else maker_of(events, last)
     place, suspects = events[first].place, tuple(dict.fromkeys(events[k].place for k in wrong or [first]))
     before = [k for k in found if k < first and abs(matches[k].factor) == 1]  # errors may be y − h
-    is_idle = not wrong and not behind & set(found) and last in matches and matches[last].name == GIVEN
-    if is_idle and not key.case.kind and (finding := nothing_computed(run, first, last)):
+    is_untouched = not wrong and not behind & set(found) and last in matches and matches[last].name == GIVEN
+    if is_untouched and not key.case.kind and (finding := nothing_computed(run, first, last)):
         return finding
     is_a_later_turn = any(events[k].place == place and not events[k].is_returned for k in before)
     if len({events[k].place for k in behind}) > 1 and (
         key.case.kind  # on an odd case the fault is mostly in a test, or in a value that looks right
         or not landmarks.are_many
         or events[first].is_in_helper
-        or is_idle
+        or is_untouched
         or (is_a_later_turn and len({events[k].place for k in wrong if not events[k].is_returned}) > 1)
         or (len(suspects) > MOST_SUSPECTS and not found and "theta" not in key.section.call.roles)
     ):
@@ -54,7 +54,8 @@ def nothing_computed(run: Followed, maker: int, last: int) -> Finding | None:
     """Why a result is an argument, or a start such as 0. The line that set it is not at fault."""
     if run.idle:
         return Finding("On some inputs this loop makes no turn, and so nothing is computed:", (run.idle[0],))
-    if maker == last or not run.made[last].is_returned:
+    is_computed = any(isinstance(run.made[k].value, list) for k in run.made[maker].sources)
+    if maker == last or is_computed or not run.made[last].is_returned:
         return None
     words = f"What this returns is still the value from line {run.made[maker].place.line}:"
     return Finding(words, (run.made[last].place,))

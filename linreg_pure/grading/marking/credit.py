@@ -50,7 +50,7 @@ def task_grade(verdict: Verdict, diagnosis: Diagnosis, doubt: str | None, facts:
         mistakes=list(dict.fromkeys(finding.mistake for finding in findings if finding.mistake)),
         feedback="" if section.feedback == "score" else "\n".join(filter(None, lines)),
         lines=[place.location() for place in distinct.values()][:MOST_LINES],
-        review=doubt or verdict.doubt or limit_met(verdict) or dated_line(verdict),
+        review=doubt or verdict.doubt or limit_met(verdict) or dated_line(verdict, diagnosis),
         edits=list(diagnosis.edits),
     )
 
@@ -72,10 +72,11 @@ def limit_met(verdict: Verdict) -> str | None:
     return reasons.get(stopped.limit) if stopped else None
 
 
-def dated_line(verdict: Verdict) -> str | None:
-    """The student may have seen the work run, and so it may be right."""
+def dated_line(verdict: Verdict, diagnosis: Diagnosis) -> str | None:
+    """The student may have seen it run. So it may be right, unless its numbers show a known mistake."""
     dated = [error for attempt in verdict.attempts for error in attempt.errors() if error.is_dated]
-    if verdict.passed or not dated:
+    is_known = any(not found.places and found.mistake not in (None, "broadcast") for found in diagnosis.named)
+    if verdict.passed or is_known or not dated:
         return None
     return str(Finding("It stops at a line that an older NumPy may run.", dated[0].places[-1:]))
 

@@ -20,10 +20,13 @@ def rewritten(node: ast.stmt, guarded: bool) -> ast.stmt:
 
 def spare_progress_line(test: ast.expr) -> None:
     """`if i % (steps // 10) == 0` divides by zero on short runs, so it becomes `(steps // 10 or 1)`."""
-    match test:  # within a call, such as np.any, the divisor may be an array
-        case ast.BoolOp(values=parts):
+    match test:  # within another call, such as np.any, the divisor may be an array
+        case ast.BoolOp(values=parts) | ast.Call(args=[ast.List(elts=parts) | ast.Tuple(elts=parts)]):
             for part in parts:
                 spare_progress_line(part)
+        case ast.BinOp(op=ast.BitOr() | ast.BitAnd()):
+            spare_progress_line(test.left)
+            spare_progress_line(test.right)
         case ast.Compare(left=part) | ast.UnaryOp(op=ast.Not(), operand=part):
             spare_progress_line(part)
         case ast.BinOp(op=ast.Mod()):

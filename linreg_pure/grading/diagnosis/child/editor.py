@@ -29,7 +29,7 @@ from ...work.trees import (
 )
 from ...work.turns import TURN, Turns, counted, only_displays, with_counted_comprehensions
 from ..rules.catalogue import edits_in
-from ..rules.edit import SUSPICIOUS, Edit
+from ..rules.edit import Edit
 from ..rules.scope import Run, Scope
 from ..rules.watching import MOST_EVENTS, SEEN, Made, Recorder, Site, State, TableRecorder, Watcher, small
 from .differences import differences
@@ -88,7 +88,7 @@ class Described(NamedTuple):
 
 class Followed(NamedTuple):
     made: list[Made]  # every value that a statement makes on one case; or none, if there are too many
-    idle: list[Place]  # the loops that make no turn
+    idle: list[Place]  # its loops, if none of them makes a turn
     outcome: Outcome
 
 
@@ -206,17 +206,9 @@ class Editor:
             is_generator = any(isinstance(node, ast.Yield) for node in scope.expressions)  # often handed out
             trust = 2.5 * (function.live in self.trusted) + 2 * is_generator
             for edit in edits_in(scope):
-                if self.is_remote(function) and edit.cost > SUSPICIOUS and not edit.mistake:
-                    continue
                 is_elsewhere = bool(run.crashed_at) and not scope.crashed_in(edit.faulty[0])
                 extra = trust + 0.6 * is_elsewhere
                 yield edit._replace(cost=round(edit.cost + extra, 2)) if extra else edit
-
-    def is_remote(self, function: Function) -> bool:
-        """A helper's helper in another file serves others too, so an edit of it mostly hides a wrong use."""
-        graded = self.functions[0]
-        is_called = function.code.co_name in map(callee, within(graded.tree))
-        return function.unit.file != graded.unit.file and not is_called
 
     @uncollected()
     def tries(self, number: int, edits: Sequence[int | None], samples: list[Sample], is_quick: bool) -> Tried:
@@ -281,7 +273,8 @@ class Editor:
     def follow(self, edited: Edited, sample: Sample) -> Followed:
         recorder, version = Recorder(), self.version(edited)
         outcome = self.watch(version, watcher := Watcher(recorder.see), sample)
-        idle = [s for s in watcher.first if isinstance(s, LOOP) and s.body[0] not in watcher.first]
+        loops = [node for node in watcher.first if isinstance(node, LOOP)]
+        idle = [] if any(loop.body[0] in watcher.first for loop in loops) else loops
         made = recorder.events if len(recorder.events) < MOST_EVENTS else []
         return Followed(made, [self.at(version, loop) for loop in idle], outcome)
 

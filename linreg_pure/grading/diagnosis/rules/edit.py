@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 from ...work.trees import Change
 
-EVIDENT = 1.6  # up to this cost, an edit's line is wrong on the face of it, as an undefined name is
-SUSPICIOUS = 2  # up to this it looks wrong, and below this any gain confirms that
-
 
 class Edit(NamedTuple):
     """One small edit of a function.

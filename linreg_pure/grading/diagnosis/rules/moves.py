@@ -94,6 +94,8 @@ def stale(scope: Scope) -> Iterator[Edit]:
             words, anchor = "This comes after the last update, but uses a value from before it.", group.pop()
         elif faulty not in scope.statements:
             words = "This line never runs if there are no steps, and the result is needed then too."
+        elif isinstance(scope.parents[faulty], ast.If):
+            words = "This is not computed on every turn, so what is returned may be out of date."
         elif all(change.lineno < s.lineno for change in changes for s in [faulty, *group[:-1]]):
             continue  # it is up to date, so its fault is another
         for count in range(1, min(len(group), 4) + 1):

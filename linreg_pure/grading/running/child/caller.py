@@ -43,7 +43,7 @@ DATED = re.compile(  # how NumPy refuses what it once allowed
     r"only 0-dimensional|was removed|deprecated|'numpy' has no attribute '(product|asscalar|alen|trapz|in1d)'"
 )
 ONLY_LISTS = "The arguments are plain lists here. Code for arrays must first convert them with np.array."
-NO_SCALAR = "An array stands where a number must."
+NO_SCALAR = "An array stands where a number must. If it has just one entry, take that with .item()."
 
 
 class Unfit(BaseException):
