@@ -90,7 +90,7 @@ def test_a_hang_shows_the_line(mark):
 )
 def test_harmless_habits_cost_nothing(mark, line):
     grade = mark(first_does(line), PATIENT)
-    assert grade.passed, str(grade)
+    assert grade.passed and "further cases" not in str(grade), str(grade)
 
 
 def waits_on(monkeypatch, activity):

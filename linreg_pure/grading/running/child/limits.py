@@ -18,18 +18,31 @@ with contextlib.suppress(ImportError):  # Windows and Pyodide have none
     import resource
 
 LARGEST_FILE = 32 << 20
-MOST_PROCESSES = 256
+MOST_PROCESSES, MOST_THREADS = 256, 100
 THREAD_STACK = 2 << 20  # it counts as memory, and work may leave a thread behind on every case
 
 
 def impose(memory: int) -> None:
-    threading.stack_size(THREAD_STACK)
+    limit_threads()
     if sys.platform == "win32":
         join_job(memory)
     else:
         lower(resource.RLIMIT_DATA, memory)
         lower(resource.RLIMIT_FSIZE, LARGEST_FILE)
         lower(resource.RLIMIT_CORE, 0)
+
+
+def limit_threads() -> None:
+    """Refuse a thread before memory runs out, since Python then waits for ever for it to start."""
+    threading.stack_size(THREAD_STACK)
+    start = threading.Thread.start
+
+    def counted(thread: threading.Thread) -> None:
+        if threading.active_count() > MOST_THREADS:
+            raise RuntimeError(f"more than {MOST_THREADS} threads are running")
+        start(thread)
+
+    threading.Thread.start = counted  # type: ignore[method-assign,assignment]
 
 
 def become(user: int, group: int) -> None:
