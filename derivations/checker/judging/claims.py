@@ -113,7 +113,10 @@ class Examiner:
             and any(each.parameters for each in ground.premises)
             and self._are_both_zero(equation, world)
         ):
-            return self.argument.world.trial(equation)
+            alone = (self.argument.world.where(each.equation) for each in ground.premises if each.parameters)
+            telling = (each for each in alone if not self._are_both_zero(equation, each))
+            trials = (trial for each in telling if (trial := each.trial(equation)).holds)
+            return next(trials, None) or self.argument.world.trial(equation)
         return trial
 
     def _loses_a_parameter(self, equation: Equation, ground: Ground, world: World) -> bool:

@@ -180,6 +180,8 @@ def _is_a_part(target: Target, side: Expr) -> bool:
 
 def _is_regrouped(target: Target, side: Expr) -> bool:
     """A respelling that lays the next step bare: X(XᵀX)⁻¹XᵀX for HX, tr((AB)C), or (aᵀ − bᵀ)(a − b)."""
+    if any(side == name.body for name in e.find(e.Named, *target.formulas)):
+        return False  # it copies a definition from the question
     if _is_ready_to_cancel(side) and not target.given:
         return True
     if _is_a_grouped_trace(side):

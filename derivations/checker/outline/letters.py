@@ -215,6 +215,10 @@ def _twins(chains: Sequence[Chain], parameters: tuple[str, ...]) -> frozenset[st
                 found -= {ref.root for ref in refs if ref.root.lower() != chief.lower()}
         if chain.head and Cue.DEFINES in chain.cues and chief in {ref.root for ref in chain.references}:
             found -= {chain.head.root}  # it is made from the chief one
+        factors = [part for tree in chain.trees[1:2] if tree.kind == "mul" for part in tree.parts]
+        joined = {ref.root for ref in (chain.head, *map(reference, factors)) if ref}
+        if chain.head and chain.head.root in {chief, *found} and chief in joined:
+            found -= joined - {chief.lower(), chief.upper()}  # as in w = Xᵀβ
         between = [factor for part in chain.nodes if part.kind == "mul" for factor in part.parts[1:-1]]
         if chief != "W" and any(factor.text == "W" for factor in between) and "W" not in parameters:
             found.discard("W")
