@@ -408,8 +408,8 @@ def test_a_bound_on_the_weights_need_not_use_their_name(tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["n_params", "numFeatures", "weight_count"])
-def test_a_count_is_not_taken_for_what_it_counts(tmp_path, name):
+@pytest.mark.parametrize("name", ["n_params", "numFeatures", "weight_count", "mean_x", "y_bar"])
+def test_a_count_or_a_summary_is_not_taken_for_what_it_is_of(tmp_path, name):
     code = f"import numpy as np\ndef f(y, y_pred, {name}):\n    return np.mean(abs(y - y_pred)) + 2 * {name}"
     assert draft(write_files(tmp_path, {"s.py": code}) / "s.py").unknown == {"f": [name]}
 

@@ -36,6 +36,7 @@ HINTS = {
 FLAG = re.compile(r"verbose|plot|print|debug|show|display")
 SHAPES_THE_RESULT = re.compile(r"bias|intercept|normali|standardi|scale|cent(er|re)|root|squared")
 COUNT = re.compile(r"^(n|num|number_of)_|_count$")
+SUMMARY = re.compile(r"(^|_)(mean|avg|bar|mu|std|sd|sigma|var|variance|sum|min|max)(_|$)")
 ONE_EXAMPLE = re.compile(r"query|datum|^x_?(0|i|q|star)$|^(point|row|example)$")
 KINDS_BY_NAME = {"z": "vector", "u": "vector", "v": "vector", "tau": "positive", "bandwidth": "positive"}
 ARRAYS = {"X", "x", "y", "w", "theta", "y_true", "y_pred"}  # whatever range a docstring gives them
@@ -162,6 +163,8 @@ def suggested(name: str, task: str, beside: list[str]) -> dict[str, float]:
     """The task's roles that a name suggests, each with its doubt."""
     roles, plain = with_intercepts(TASKS[task].roles), snake_case(name).strip("_")
     hinted = [role for role, hint in HINTS.items() if role in roles and re.search(hint, plain)]
+    if SUMMARY.search(plain):  # mean_x is not x
+        hinted = [role for role in hinted if role not in ("X", "y")]
     exact = argument_role(name, task, beside) or argument_role(plain, task, beside)
     return {role: 1 + k / 10 for k, role in enumerate(hinted)} | ({exact: 0} if exact else {})
 
