@@ -145,7 +145,7 @@ def crash(error: Failure) -> str:
 def returns_nothing(attempt: Attempt) -> str:
     call = attempt.question.section.call
     if len(call.steps) == 1 and all(outcome.returned == NOTHING for outcome in attempt.outcomes):
-        return "It returns None: is a `return` missing?"
+        return "It returns None. A `return` is missing or is not reached, as when an `except` hides an error."
     return ""
 
 

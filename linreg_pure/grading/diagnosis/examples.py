@@ -30,10 +30,12 @@ def example(attempt: Attempt, number: int, parameters: tuple[str, ...], eliminat
     """
     key, outcome = attempt.question.keys[number], attempt.outcomes[number]
     call = key.section.call
-    lines = [f"An input that shows it, as {CONTAINERS[attempt.layout.kind]}:"]
+    given = arguments(key.section, key.case, attempt.layout)
+    types = {type(x) for each in given.values() if isinstance(each.value, list) for x in entries(each.value)}
+    of_floats = " of floats" * (types == {float})  # whole ones are shown with no point
+    lines = [f"An input that shows it, as {CONTAINERS[attempt.layout.kind]}{of_floats}:"]
     if key.case.earlier:
         lines.append("  (the same model has been fitted to other examples first)")
-    given = arguments(key.section, key.case, attempt.layout)
     for slot in call.slots_named(parameters):
         if slot.role in given:
             purpose = " (to predict on)" if slot.role == "X_new" and key.section.task == "predict" else ""

@@ -10,7 +10,7 @@ from ..marking.question import COSTS, Expected, squeezed
 from ..model import Finding, Outcome
 from .child.editor import Followed
 from .examples import in_a_list
-from .landmarks import GIVEN, Landmarks
+from .landmarks import GIVEN, Landmarks, Match
 from .rules.watching import Made, is_numbers
 
 MOST_SUSPECTS = 3  # lines. With more, and no right value, it may be a method that we do not know
@@ -33,6 +33,11 @@ def first_wrong_value(key: Expected, landmarks: Landmarks, run: Followed) -> Fin
     is_untouched = not wrong and not behind & set(found) and last in matches and matches[last].name == GIVEN
     if is_untouched and not key.case.kind and (finding := nothing_computed(run, first, last)):
         return finding
+    name, factor, is_whole = matches.get(last, Match(""))
+    is_new = name not in ("", GIVEN, *(matches[k].name for k in before))
+    if not wrong and is_new and factor == 1 and is_whole and events[last].is_returned:
+        words = f"This returns a right value of the working ({name}), but not the result asked for:"
+        return Finding(words, (events[last].place,))
     is_a_later_turn = any(events[k].place == place and not events[k].is_returned for k in before)
     if len({events[k].place for k in behind}) > 1 and (
         key.case.kind  # on an odd case the fault is mostly in a test, or in a value that looks right

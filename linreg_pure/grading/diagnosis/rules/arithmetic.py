@@ -114,7 +114,8 @@ def surplus(scope: Scope) -> Iterator[Edit]:
                 [(node.right, node.left)] if sign not in ("/", "**") else []
             )
             for kept, dropped in choices:
-                cost = (3.6 if is_number(dropped) else 4.4) + (scope.kind(node).sort == "int") / 2
+                is_scale = is_number(dropped) or (sign == "/" and scope.kind(dropped).sort == "int")
+                cost = (3.6 if is_scale else 4.4) + (scope.kind(node).sort == "int") / 2
                 quoted = scope.quote(dropped, "")
                 words = (
                     f"The {what} {quoted} does not belong here." if quoted else f"There is a {what} too many."

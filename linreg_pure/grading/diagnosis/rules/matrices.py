@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from ...work.trees import callee, is_int, is_number, is_read, sign_of
-from .arithmetic import MIXED_UP
 from .edit import Edit, edit
 from .scope import Scope
 
@@ -141,9 +140,8 @@ def totals(scope: Scope) -> Iterator[Edit]:
     for node in scope.expressions:
         kind = scope.kind(node)
         is_product = sign_of(node) in ("*", "/", "**") or callee(node) in ("square", "power", "multiply")
-        if kind.is_table and (is_product or node in scope.values):
-            cost = 3.5 if is_product else 4.5
-            words = MIXED_UP if callee(scope.parents[node]) == "mean" else "The terms are never added up."
+        if kind.is_table and (is_product or node in scope.values) and callee(scope.parents[node]) != "mean":
+            cost, words = 3.5 if is_product else 4.5, "The terms are never added up."
             if set(kind.shape) == {1}:
                 words = "This is an array with one entry, where a plain number belongs."
             yield edit(cost, words, node, "_0.sum()" if kind.sort == "array" else "sum(_0)")

@@ -33,7 +33,10 @@ def is_a_loops_range(scope: Scope, node: ast.AST) -> bool:
 def other_size(scope: Scope) -> Iterator[Edit]:
     for node in (node for node in scope.expressions if is_size(scope, node)):
         old, quoted = scope.kind(node).value, scope.quote(node)
-        is_bound = is_a_loops_range(scope, scope.parents[node])
+        parent = scope.parents[node]
+        if isinstance(parent, ast.Compare) and any(map(is_number, [parent.left, *parent.comparators])):
+            continue  # another size would only switch the test off
+        is_bound = is_a_loops_range(scope, parent)
         for new, text in scope.sizes.items():
             was, should = scope.run.counts.get(old or 0), scope.run.counts.get(new)
             if not was or not should or was == should:
@@ -48,7 +51,7 @@ def other_size(scope: Scope) -> Iterator[Edit]:
         yield edit(5, f"{quoted} does not belong here.", node, "1")
         words = "The loop's bounds are off by one." if is_bound else f"{quoted} is off by one."
         for pattern in ("_0 - 1", "_0 + 1"):
-            yield edit(4.5 if callee(scope.parents[node]) in RANGES else 6.5, words, node, pattern)
+            yield edit(4.5 if callee(parent) in RANGES else 6.5, words, node, pattern)
 
 
 def is_limit(scope: Scope, node: ast.AST) -> bool:
