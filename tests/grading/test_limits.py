@@ -180,7 +180,7 @@ def test_the_other_limits_are_set_where_the_one_on_memory_is_refused_as_on_macos
 
     imposed = {}
     monkeypatch.setattr(limits.resource, "setrlimit", setrlimit)
-    monkeypatch.setattr(limits.threading, "stack_size", lambda size: None)
+    monkeypatch.setattr(limits, "limit_threads", lambda: None)
     limits.impose(2**30)
     assert imposed[limits.resource.RLIMIT_FSIZE] == (32 * 2**20, 32 * 2**20)
     assert "none, since macOS refuses" in (ROOT / "docs/running.md").read_text(encoding="utf-8")

@@ -113,11 +113,16 @@ class Examiner:
             and any(each.parameters for each in ground.premises)
             and self._are_both_zero(equation, world)
         ):
-            alone = (self.argument.world.where(each.equation) for each in ground.premises if each.parameters)
-            telling = (each for each in alone if not self._are_both_zero(equation, each))
-            trials = (trial for each in telling if (trial := each.trial(equation)).holds)
-            return next(trials, None) or self.argument.world.trial(equation)
+            return self._trial_away_from_zero(equation, ground)
         return trial
+
+    def _trial_away_from_zero(self, equation: Equation, ground: Ground) -> Trial:
+        """On one condition alone, if that makes the sides equal and not zero. Otherwise on none."""
+        for premise in (each for each in ground.premises if each.parameters):
+            world = self.argument.world.where(premise.equation)
+            if not self._are_both_zero(equation, world) and (trial := world.trial(equation)).holds:
+                return trial
+        return self.argument.world.trial(equation)
 
     def _loses_a_parameter(self, equation: Equation, ground: Ground, world: World) -> bool:
         """A slip and the true condition that it spoils may agree only at w = 0, where no term in w counts."""

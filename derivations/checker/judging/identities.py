@@ -29,9 +29,10 @@ def found(target: Target, work: Work) -> Found:
         lines = [line for line in lines if not any(each.at_optimum_of for each in line.confirmed)]
         lines = [line for line in lines if line.statement.roles[1:] != (Role.CONDITION,)]
     route = _route(target, lines)
-    between = {form(side): side for line in lines if line.holds for side in _between(target, line, route)}
-    between |= {form(side): side for side in _beside(target, [line for line in lines if line.holds])}
-    if any(_clears_the_inverses(target, line) for line in lines):
+    true = [line for line in lines if line.holds]
+    between = {form(side): side for line in true for side in _between(target, line, route)}
+    between |= {form(side): side for side in _beside(target, true)}
+    if any(_clears_the_inverses(target, line) for line in true):
         argument = Finding.YES
     elif between:
         is_sure = not _leaps(target, lines, list(between.values()))
@@ -142,14 +143,18 @@ def _beside(target: Target, lines: list[Line]) -> list[Expr]:
     It multiplies out a number that is a part of the goal, as 2J is. Or it takes two steps from what is given.
     """
     stated = [gist(*e.sides(each)) for each in (target.equation, *target.given)]
-    expanded, deduced = [], []
+    expanded, deduced = list[Expr](), list[Expr]()
     for line in (line for line in lines if not (line.has(Role.UPDATE) or line.differentiates)):
-        for pair in (pair for pair in line.changes if gist(*pair) not in stated):
-            new = [s for s in pair if is_new(target, line, s) and not target.fits(s, target.is_end)]
-            if _is_a_part(target, line.sides[0]):
-                expanded += [side for side in new if len(e.terms_of(side)) > 2]
-            if new and target.given and any(each.rests_on for each in line.confirmed):
-                deduced.append(new[-1])
+        steps = [
+            [side for side in pair if is_new(target, line, side) and not target.fits(side, target.is_end)]
+            for pair in line.changes
+            if gist(*pair) not in stated
+        ]
+        sums = [side for new in steps for side in new if len(e.terms_of(side)) > 2]
+        if sums and _is_a_part(target, line.sides[0]):
+            expanded += sums
+        if target.given and any(each.rests_on for each in line.confirmed):
+            deduced += [new[-1] for new in steps if new]
     return expanded + (deduced if len(deduced) > 1 else [])
 
 
@@ -159,7 +164,7 @@ def _clears_the_inverses(target: Target, line: Line) -> bool:
     So Xᵀ(XXᵀ + λI) = XᵀXXᵀ + λXᵀ = (XᵀX + λI)Xᵀ is the whole argument for moving Xᵀ through an inverse.
     """
     middle = [side for side in line.sides[1:-1] if isinstance(side, e.Sum) and not inverses_in(side)]
-    if not (middle and line.holds):
+    if not middle:
         return False
     first, last = line.sides[0], line.sides[-1]
     if inverses_in(first, last) or is_same(first, last):

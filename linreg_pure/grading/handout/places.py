@@ -84,7 +84,8 @@ def scripts_for(places: Mapping[str, Placed]) -> dict[str, Script]:
 def laid_beside(assignment: Assignment, data: bytes) -> tuple[Sheets, list[NotebookCell]]:
     """The handout and the notebook's cells. The instructor's own is laid beside itself."""
     solution = assignment.solution
-    if not (solution and solution.is_file() and solution.read_bytes() == data):
+    is_as_long = solution and solution.is_file() and solution.stat().st_size == len(data)
+    if not (solution and is_as_long and solution.read_bytes() == data):  # so it is not read for each student
         return assignment.sheets, cells_in(data)
     cells = with_marks("", read_master(data).solved())
     return {"": [cell._replace(text="") if cell.question else cell for cell in cells]}, cells
